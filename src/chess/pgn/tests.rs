@@ -81,3 +81,12 @@ fn a_control_character_does_not_end_a_comment() {
     pgn.comments.insert(0, "a \x1b b".into());
     assert!(pgn.to_string().contains("{a \\u(1b) b} *"), "{pgn}");
 }
+
+#[test]
+fn a_tag_that_escapes_lengthen_can_still_be_read_back() {
+    for character in ["\"", "\\", "\x1b"] {
+        let text = format!("[Date \"{}.\"] 1. e4 *", character.repeat(4000));
+        let pgn = Reader::new(&text).next().unwrap().unwrap();
+        assert_eq!(read(&pgn.to_string()), ["e2e4"]);
+    }
+}

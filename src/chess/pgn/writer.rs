@@ -5,6 +5,7 @@ use std::fmt;
 use shakmaty::{Chess, Position};
 
 use super::PgnGame;
+use super::tokens::MOST_TAG_BYTES;
 use crate::chess::{fen, san};
 use crate::support::text::printable;
 
@@ -43,10 +44,7 @@ impl fmt::Display for PgnGame {
 
 impl PgnGame {
     fn write_tags(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut write = |name: &str, value: &str| {
-            let value = printable(value).replace('\\', "\\\\").replace('"', "\\\"");
-            writeln!(f, "[{name} \"{value}\"]")
-        };
+        let mut write = |name: &str, value: &str| writeln!(f, "{}", tag_line(name, value));
         for (name, unknown) in ROSTER {
             write(name, self.tag(name).unwrap_or(unknown))?;
         }
@@ -94,4 +92,19 @@ impl PgnGame {
             .map(str::to_owned)
             .collect()
     }
+}
+
+/// Escapes can make a tag that was read too long to be read again. Its value is then cut.
+fn tag_line(name: &str, value: &str) -> String {
+    const END: &str = "\"]";
+    let mut line = format!("[{name} \"");
+    for character in printable(value).chars() {
+        let escape = matches!(character, '\\' | '"').then_some('\\');
+        let length = usize::from(escape.is_some()) + character.len_utf8();
+        if line.len() + length + END.len() > MOST_TAG_BYTES {
+            break;
+        }
+        line.extend(escape.into_iter().chain([character]));
+    }
+    line + END
 }
