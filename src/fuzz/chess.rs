@@ -75,6 +75,9 @@ fn suites() {
             return false;
         };
         let survey = suite.survey(&Selection::default());
+        if survey.gave_up {
+            return false;
+        }
         let mut count = 0;
         for problem in suite.problems(&Selection::default()) {
             let listed = parse_fen(&problem.fen).unwrap().position;

@@ -70,6 +70,8 @@ pub struct Survey {
     pub warnings: Vec<String>,
     pub longest_id: String,
     pub longest_answer: String,
+    /// The suite begins with so many broken records that the rest was not read.
+    pub gave_up: bool,
 }
 
 /// More than this would bury the first, and says no more than that the file is not a suite.
@@ -141,7 +143,8 @@ impl Suite {
             }
             survey.warnings.truncate(MOST_MESSAGES);
             survey.faults.truncate(MOST_MESSAGES);
-            if survey.positions == 0 && survey.faults.len() == MOST_MESSAGES {
+            survey.gave_up = survey.positions == 0 && survey.faults.len() == MOST_MESSAGES;
+            if survey.gave_up {
                 break;
             }
         }
@@ -234,6 +237,15 @@ impl Item {
 }
 
 impl Survey {
+    pub fn check_can_run(&self, suite: &str) -> Result<()> {
+        ensure!(
+            !self.gave_up,
+            "{suite} begins with {MOST_MESSAGES} broken records, so the rest was not read"
+        );
+        ensure!(self.positions > 0, "{suite} has no sound position to run");
+        Ok(())
+    }
+
     pub fn count(&mut self, problem: Problem) {
         self.positions += 1;
         let texts = [
@@ -259,6 +271,17 @@ mod tests {
             (survey.positions, survey.broken, survey.warnings.len()),
             (300, 0, 0)
         );
+    }
+
+    #[test]
+    fn a_suite_that_is_given_up_is_not_said_to_lack_sound_positions() {
+        let survey = |broken| {
+            let text = "8/8/8/8/8/8/8/8 w - -\n".repeat(broken) + "7k/8/8/8/8/8/8/KR6 w - -";
+            Suite::embedded("a.epd", &text).survey(&Selection::default())
+        };
+        survey(MOST_MESSAGES - 1).check_can_run("a.epd").unwrap();
+        let refusal = survey(MOST_MESSAGES).check_can_run("a.epd").unwrap_err();
+        assert!(refusal.to_string().contains("the rest was not read"));
     }
 
     #[test]

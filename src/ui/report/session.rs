@@ -106,11 +106,7 @@ pub fn run(plan: &Plan) -> Result<Verdict> {
     let comparison = plan.comparison(&entrants)?;
     let survey = plan.suite.survey(&plan.selection);
     tell_of(&survey);
-    ensure!(
-        survey.positions > 0,
-        "{} has no sound position to run",
-        plan.suite.name()
-    );
+    survey.check_can_run(plan.suite.name())?;
     let run = Run::new(plan.suite.name(), entrants.clone(), survey);
     let mut session = Session {
         outputs: plan.outputs(&run)?,
