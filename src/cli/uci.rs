@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Status, flags};
 use crate::program::Spec;
 use crate::program::pace::Speed;
-use crate::support::text::decode;
+use crate::support::lines::Lines;
 use crate::uci::{self, Options};
 
 const EXAMPLES: &str = "\
@@ -17,6 +17,8 @@ Examples:
   printf 'position startpos moves e2e4\\ngo depth 4\\n' | relive uci tech3
 
 A GUI that cannot pass arguments can start plain `relive`, and choose the program as an option.";
+
+const FIRST_LINE_BYTES: usize = 256;
 
 /// Run a program as a UCI engine
 #[derive(clap::Args)]
@@ -42,15 +44,15 @@ pub fn run_if_asked() -> Result<Option<Status>> {
     if io::stdin().is_terminal() {
         return Ok(None);
     }
-    let first = uci::read_line(&mut io::stdin().lock().take(FIRST_LINE_BYTES));
-    if first.is_none_or(|line| decode(&line).trim() != "uci") {
+    let beginning = io::stdin().lock().take(FIRST_LINE_BYTES as u64);
+    let first = (Lines::new(beginning, FIRST_LINE_BYTES).map_while(Result::ok))
+        .find(|line| !line.trim().is_empty());
+    if first.is_none_or(|line| line.trim() != "uci") {
         return Ok(None);
     }
     let input = Cursor::new("uci\n").chain(io::stdin());
     serve(Options::new(None, Speed::Max), input).map(Some)
 }
-
-const FIRST_LINE_BYTES: u64 = 256;
 
 fn serve(options: Options, input: impl Read + Send + 'static) -> Result<Status> {
     uci::serve(options, BufReader::new(input), io::stdout())?;

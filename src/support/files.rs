@@ -1,7 +1,7 @@
 //! Reading files within a limit, and writing them whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -26,28 +26,6 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 /// Reads a text file as [`decode`](super::text::decode) does.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(super::text::decode(&read_bytes(path, limit)?))
-}
-
-/// The next line without its LF, CR or CR LF, or None at the end. Refuses a longer line.
-pub fn read_line(stream: &mut impl BufRead, limit: u64) -> Result<Option<String>> {
-    let mut line = Vec::new();
-    loop {
-        match stream.bytes().next().transpose()? {
-            None if line.is_empty() => return Ok(None),
-            None | Some(b'\n') => break,
-            Some(b'\r') => {
-                let is_pair = stream.fill_buf()?.starts_with(b"\n");
-                stream.consume(usize::from(is_pair));
-                break;
-            }
-            Some(byte) => line.push(byte),
-        }
-        ensure!(
-            line.len() as u64 <= limit,
-            "the line is longer than the limit of {limit} bytes"
-        );
-    }
-    Ok(Some(super::text::decode(&line)))
 }
 
 /// Whether the reader of our output has left, which is no failure.

@@ -15,7 +15,6 @@ mod thinker;
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc;
 
-pub use input::read_line;
 pub use options::Options;
 use session::Session;
 

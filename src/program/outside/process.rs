@@ -1,10 +1,12 @@
 //! A child process that is spoken to in lines, and that can never make us wait for ever.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use crate::support::lines::{LineError, Lines};
 
 const LONGEST_LINE: usize = 64 << 10;
 /// For one answer. An hour of analysis is a few thousand lines.
@@ -28,7 +30,7 @@ pub enum Failure {
 pub struct Process {
     child: Child,
     commands: Sender<String>,
-    lines: Receiver<Vec<u8>>,
+    lines: Receiver<Result<String, LineError>>,
     /// Since the last command.
     lines_heard: usize,
     bytes_heard: usize,
@@ -67,21 +69,19 @@ impl Process {
     /// The next line, or None if there is none in that time.
     pub fn receive(&mut self, wait: Duration) -> Result<Option<String>, Failure> {
         let line = match self.lines.recv_timeout(wait) {
-            Ok(line) => line,
+            Ok(Ok(line)) => line,
+            Ok(Err(LineError::TooLong(_))) => return Err(Failure::Flooded),
             Err(RecvTimeoutError::Timeout) => return Ok(None),
-            Err(RecvTimeoutError::Disconnected) => {
+            Ok(Err(LineError::Unreadable(_))) | Err(RecvTimeoutError::Disconnected) => {
                 return Err(self.await_exit().map_or(Failure::Closed, Failure::Crashed));
             }
         };
         self.lines_heard += 1;
         self.bytes_heard += line.len();
-        if line.len() >= LONGEST_LINE
-            || self.lines_heard > MOST_LINES
-            || self.bytes_heard > MOST_BYTES
-        {
+        if self.lines_heard > MOST_LINES || self.bytes_heard > MOST_BYTES {
             return Err(Failure::Flooded);
         }
-        Ok(Some(String::from_utf8_lossy(&line).into_owned()))
+        Ok(Some(line))
     }
 
     /// Sends a command, and gives the lines that come before its reply.
@@ -128,13 +128,10 @@ fn write_lines(mut input: ChildStdin, commands: &Receiver<String>) -> io::Result
     (commands.iter()).try_for_each(|command| input.write_all(command.as_bytes()))
 }
 
-fn read_lines(output: ChildStdout, lines: &SyncSender<Vec<u8>>) -> io::Result<()> {
-    let mut output = BufReader::new(output);
-    loop {
-        let mut line = Vec::new();
-        let mut limited = output.by_ref().take(LONGEST_LINE as u64);
-        if limited.read_until(b'\n', &mut line)? == 0 || lines.send(line).is_err() {
-            return Ok(());
+fn read_lines(output: ChildStdout, post: &SyncSender<Result<String, LineError>>) {
+    for line in Lines::new(BufReader::new(output), LONGEST_LINE) {
+        if post.send(line).is_err() {
+            break;
         }
     }
 }

@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 
 use super::{reply, views};
 use crate::harness::debugger::{Command, Session};
-use crate::support::files::read_line;
+use crate::support::lines::Lines;
 use crate::support::text::{printable, printable_lines};
 
-const LONGEST_LINE: u64 = 16_384;
+const LONGEST_LINE: usize = 16_384;
 
 pub fn write_profile(session: &Session, title: &str, out: &mut dyn Write) -> Result<()> {
     let profile = session.profile(&mut || true)?;
@@ -22,15 +22,13 @@ pub fn replay(
     session: &mut Session,
     title: &str,
     file: &str,
-    mut commands: impl BufRead,
+    commands: impl BufRead,
     out: &mut dyn Write,
 ) -> Result<()> {
     write_reply(out, &format!("{title}\n{}", views::place(session)))?;
-    for number in 1.. {
+    for (line, number) in Lines::new(commands, LONGEST_LINE).zip(1..) {
         let at = || format!("{file}:{number}");
-        let Some(line) = read_line(&mut commands, LONGEST_LINE).with_context(at)? else {
-            break;
-        };
+        let line = line.with_context(at)?;
         match Command::parse(&line, &session.code).with_context(at)? {
             None => {}
             Some(Command::Quit) => break,
@@ -45,15 +43,16 @@ pub fn replay(
 
 /// Reads standard input. Only a person at a terminal gets another try after a mistake.
 pub fn converse(session: &mut Session, title: &str, out: &mut dyn Write) -> Result<()> {
-    let mut input = io::stdin().lock();
+    let input = io::stdin().lock();
     if !input.is_terminal() {
         return replay(session, title, "standard input", input, out);
     }
     write_reply(out, &format!("{title}\n{}", views::place(session)))?;
+    let mut lines = Lines::new(input, LONGEST_LINE);
     loop {
         write!(out, "> ")?;
         out.flush()?;
-        let Some(line) = read_line(&mut input, LONGEST_LINE)? else {
+        let Some(line) = lines.read()? else {
             return Ok(());
         };
         match Command::parse(&line, &session.code) {

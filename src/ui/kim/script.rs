@@ -1,6 +1,6 @@
 //! The machine by lines: keys in and displays out, or the teletype on standard input and output.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, IsTerminal, StdinLock, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -8,11 +8,11 @@ use super::bench::Bench;
 use super::panel;
 use crate::machine::Machine;
 use crate::program::microchess::keypad::Key;
-use crate::support::files::read_line;
+use crate::support::lines::Lines;
 use crate::support::text::warn;
 use crate::ui::board;
 
-const LONGEST_LINE: u64 = 8192;
+const LONGEST_LINE: usize = 8192;
 /// In machine seconds, as are the next two.
 const LONGEST_WAIT: f64 = 3600.0;
 /// A teletype that has been silent for this long has finished.
@@ -28,18 +28,17 @@ enum Action {
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let (mut input, mut out) = (io::stdin().lock(), io::stdout().lock());
+    let input = Lines::new(io::stdin().lock(), LONGEST_LINE);
+    let mut out = io::stdout().lock();
     match bench.has_teletype() {
-        true => teletype(bench, &mut input, &mut out),
-        false => keypad(bench, &mut input, &mut out),
+        true => teletype(bench, input, &mut out),
+        false => keypad(bench, input, &mut out),
     }
 }
 
-fn keypad(bench: &mut Bench, input: &mut impl BufRead, out: &mut impl Write) -> Result<()> {
-    for number in 1.. {
-        let Some(line) = read_line(input, LONGEST_LINE)? else {
-            break;
-        };
+fn keypad(bench: &mut Bench, input: Lines<StdinLock>, out: &mut impl Write) -> Result<()> {
+    for (line, number) in input.zip(1..) {
+        let line = line.with_context(|| format!("line {number}"))?;
         let actions = match parse(&line).with_context(|| format!("line {number}")) {
             Ok(actions) => actions,
             // A person can type the line again, but a script's later keys would go astray.
@@ -147,9 +146,10 @@ fn check(bench: &Bench) -> Result<()> {
     }
 }
 
-fn teletype(bench: &mut Bench, input: &mut impl BufRead, out: &mut impl Write) -> Result<()> {
+fn teletype(bench: &mut Bench, input: Lines<StdinLock>, out: &mut impl Write) -> Result<()> {
     print(bench, out)?;
-    while let Some(line) = read_line(input, LONGEST_LINE)? {
+    for line in input {
+        let line = line?;
         ensure!(line.is_ascii(), "a teletype has only ASCII: {line}");
         for character in line.to_ascii_uppercase().bytes().chain([b'\r']) {
             bench.kim.teletype_send(character);

@@ -1,6 +1,6 @@
 //! Play by lines, for pipes, screen readers and `--plain`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, StdinLock, Write};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,16 +10,17 @@ use super::command::{self, COMMANDS, MOVE_EXAMPLES, Request, Verb};
 use super::session::{Notice, Session, side_name};
 use super::thinker::Thinker;
 use crate::program::Answer;
-use crate::support::files::read_line;
+use crate::support::lines::Lines;
 use crate::support::text::{grouped, printable, printable_lines, warn};
 use crate::ui::board;
 
-const MOST_LINE_BYTES: u64 = 4096;
+const LONGEST_LINE: usize = 4096;
 
 /// Ends with the game, or with the input.
 pub fn run(session: &mut Session) -> Result<()> {
     let out = &mut io::stdout();
     introduce(session, out)?;
+    let mut input = Lines::new(io::stdin().lock(), LONGEST_LINE);
     let mut shown = String::new();
     loop {
         write_notices(session, out)?;
@@ -36,7 +37,7 @@ pub fn run(session: &mut Session) -> Result<()> {
             writeln!(out, "{}", printable(&verdict.to_string()))?;
             break;
         }
-        let Some(line) = ask(session, out)? else {
+        let Some(line) = ask(session, &mut input, out)? else {
             break;
         };
         match command::parse(&line) {
@@ -102,12 +103,16 @@ fn write_notices(session: &mut Session, out: &mut impl Write) -> io::Result<()> 
 }
 
 /// None at the end of the input.
-fn ask(session: &Session, out: &mut impl Write) -> Result<Option<String>> {
+fn ask(
+    session: &Session,
+    input: &mut Lines<StdinLock>,
+    out: &mut impl Write,
+) -> Result<Option<String>> {
     let position = session.position();
     let check = if position.is_check() { "Check. " } else { "" };
     write!(out, "{check}Your move: ")?;
     out.flush()?;
-    let line = read_line(&mut io::stdin().lock(), MOST_LINE_BYTES)?;
+    let line = input.read()?;
     // A terminal has echoed the line; a transcript needs it too.
     if !io::stdin().is_terminal() || line.is_none() {
         writeln!(out, "{}", printable(line.as_deref().unwrap_or("")))?;
