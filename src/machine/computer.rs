@@ -46,6 +46,12 @@ impl<H: Hardware> Computer<H> {
         }
     }
 
+    /// For a guest that goes on to other work, whose translation must not be tuned to the last.
+    /// `patience` is the number of instructions to interpret before making one.
+    pub fn translate_afresh(&mut self, patience: u64) {
+        self.translator.start_afresh(&mut self.hardware, patience);
+    }
+
     #[inline]
     fn at_break(&self) -> bool {
         let pc = self.hardware.pc();

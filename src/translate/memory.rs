@@ -6,8 +6,6 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use memmap2::MmapMut;
-
 use super::ir::{SLOTS, State};
 
 // Translated code leaves every store to a marked byte to the interpreter.
@@ -68,8 +66,8 @@ impl MemoryMap {
 }
 
 pub struct Memory {
-    /// Anonymous pages cost nothing until they are touched, so a fresh 16 MB is nearly free.
-    mapping: MmapMut,
+    /// Allocated as zeros, so the pages of a fresh 16 MB cost nothing until they are touched.
+    mapping: Box<[u8]>,
     map: MemoryMap,
     mask: u32,
     /// All ones if the memory is stored backwards.
@@ -85,7 +83,7 @@ impl Memory {
     pub fn new(map: MemoryMap) -> Self {
         let marks_offset = map.marks_offset();
         let length = marks_offset + map.size() as usize + OVERHANG;
-        let mut mapping = MmapMut::map_anon(length).expect("the host is out of memory");
+        let mut mapping = vec![0; length].into_boxed_slice();
         for (index, mark) in map.fixed_marks() {
             mapping[marks_offset + index as usize] |= mark;
         }

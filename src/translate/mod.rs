@@ -27,7 +27,7 @@ use translation::Translation;
 
 /// Instructions to interpret before the first translation: a few milliseconds' worth. It doubles
 /// each time, so a guest that runs wild or keeps changing itself is translated ever more seldom.
-const FIRST_PATIENCE: u64 = 300_000;
+pub const FIRST_PATIENCE: u64 = 300_000;
 
 /// The addresses that the host wants to hear of.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -81,6 +81,11 @@ impl Translator {
             recorder: Recorder::default(),
             patience,
         }
+    }
+
+    pub fn start_afresh(&mut self, guest: &mut impl Guest, patience: u64) {
+        self.detach(guest.memory());
+        *self = Self::with_patience(patience);
     }
 
     /// False once the host has turned out unable to run translated code.

@@ -10,7 +10,7 @@ use super::opening;
 use super::plan::Plan;
 use super::tape::Tape;
 use crate::machine::kim1::Kim1;
-use crate::machine::{Core, Fault, Machine, Probes, Stop};
+use crate::machine::{Fault, Machine, Probes, Stop};
 use crate::program::Event;
 
 /// Cycles for which a key is held, and then left alone: enough for the monitor to scan the
@@ -18,6 +18,10 @@ use crate::program::Event;
 const TOUCH: u64 = 15_000;
 /// A guest that has not answered the PC key in ten seconds never will.
 const PATIENCE: u64 = 10_000_000;
+
+/// More instructions than a problem needs, and fewer than keying in a move. So a game, which
+/// spends its waits in the display's delay loop again and again, has them translated.
+const KEYING_WORTH_TRANSLATING: u64 = 30_000;
 
 const NEW_GAME: Key = Key::Digit(0xC);
 const EXCHANGE_SIDES: Key = Key::Digit(0xE);
@@ -31,8 +35,7 @@ pub struct Operator<'a> {
     side: Color,
 }
 
-/// An [`Event`] that is not yet spelled out. A whole game is keyed in again for every move, and
-/// in a match nobody is watching.
+/// An [`Event`] that is not yet spelled out, since in a match nobody is watching.
 #[derive(Clone, Copy)]
 pub enum Step {
     Key(Key),
@@ -60,8 +63,12 @@ pub enum Response {
 impl<'a> Operator<'a> {
     pub fn new(tape: &'a Tape, side: Color, depth: Option<u32>) -> Self {
         let mut kim = tape.load(side, depth);
-        // These few instructions are not worth translating.
-        kim.set_core(Core::Interpreter);
+        kim.set_core(tape.setup.core);
+        kim.translate_afresh(KEYING_WORTH_TRANSLATING);
+        kim.set_probes(Probes {
+            breaks: vec![tape.at.search_start, tape.at.get_key, tape.at.on_break],
+            counter: None,
+        });
         Self {
             kim,
             events: Vec::new(),
@@ -129,10 +136,6 @@ impl<'a> Operator<'a> {
     fn ask_for_a_move(&mut self, pointer: u8) -> Result<Response, Fault> {
         let at = self.tape.at;
         self.events.push(Step::Key(Key::Pc));
-        self.kim.set_probes(Probes {
-            breaks: vec![at.search_start, at.get_key, at.on_break],
-            counter: None,
-        });
         Key::Pc.press(&mut self.kim);
         let deadline = self.kim.cycles() + PATIENCE;
         let response = loop {

@@ -11,7 +11,7 @@ use super::operator::look;
 use super::tape::Tape;
 use crate::chess::Game;
 use crate::machine::kim1::Kim1;
-use crate::machine::{Core, Fault, Machine, Probes};
+use crate::machine::{Core, FIRST_PATIENCE, Fault, Machine, Probes};
 use crate::program::emulated::{self, referee};
 use crate::program::{Answer, Event, Flow, Outcome, Progress};
 
@@ -99,7 +99,7 @@ impl Search {
             view: None,
             verdict: None,
         };
-        search.kim.set_core(search.tape.setup.core);
+        search.kim.translate_afresh(FIRST_PATIENCE);
         search.kim.set_probes(emulated::Search::probes(&search));
         search
     }

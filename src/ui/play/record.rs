@@ -1,7 +1,5 @@
 //! The stored form of a game: PGN with three tags of our own. Later releases must read it.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use anyhow::{Context, Result};
 use shakmaty::{Color, KnownOutcome, Outcome};
 
@@ -76,33 +74,7 @@ pub fn verdict(pgn: &PgnGame) -> Option<Verdict> {
     Some(Verdict { outcome, reason })
 }
 
-/// In UTC.
 fn today() -> String {
-    let now = SystemTime::now().duration_since(UNIX_EPOCH);
-    date(now.unwrap_or_default().as_secs() / 86_400)
-}
-
-fn date(mut days_since_1970: u64) -> String {
-    let (mut year, mut month) = (1970, 1);
-    loop {
-        let length = match month {
-            2 => 28 + u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        let Some(rest) = days_since_1970.checked_sub(length) else {
-            return format!("{year}.{month:02}.{:02}", days_since_1970 + 1);
-        };
-        days_since_1970 = rest;
-        (year, month) = (year + month / 12, month % 12 + 1);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn dates_follow_the_calendar() {
-        assert_eq!(super::date(2543), "1976.12.18");
-        assert_eq!(super::date(11_016), "2000.02.29");
-    }
+    let (year, month, day) = time::UtcDateTime::now().to_calendar_date();
+    format!("{year}.{:02}.{day:02}", u8::from(month))
 }

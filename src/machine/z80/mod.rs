@@ -3,9 +3,11 @@
 //! The `iz80` crate executes the instructions. Its T-states are corrected here to Zilog's tables,
 //! and the refresh register, which it leaves alone, is advanced.
 
+mod chip;
+
 use std::ops::Range;
 
-use iz80::{Cpu, Flag};
+use iz80::Flag;
 pub use iz80::{Reg8, Reg16};
 
 use super::Register;
@@ -13,6 +15,7 @@ use super::computer::{Computer, Hardware};
 use crate::asm::Isa;
 use crate::translate::front::z80 as slot;
 use crate::translate::{Guest, Memory, MemoryMap, Slot, State};
+use chip::Chip;
 
 const HALT: u8 = 0x76;
 const PREFIX_STATES: u64 = 4;
@@ -22,7 +25,7 @@ pub type Z80 = Computer<Processor>;
 impl Z80 {
     pub fn new() -> Self {
         Self::with(Processor {
-            cpu: Cpu::new_z80(),
+            cpu: Chip::new(),
             bus: Bus(Memory::new(MemoryMap {
                 address_bits: 16,
                 wrapping_bytes: 1,
@@ -50,7 +53,7 @@ impl Z80 {
 }
 
 pub struct Processor {
-    cpu: Cpu,
+    cpu: Chip,
     bus: Bus,
     states: u64,
 }
@@ -156,9 +159,7 @@ impl Guest for Processor {
             let value = &state[slot].to_be_bytes()[4 - place.len()..];
             bytes[place].copy_from_slice(value);
         }
-        self.cpu
-            .deserialize(&bytes)
-            .expect("the length is the crate's own");
+        self.cpu.restore(&bytes);
         self.refresh(fetches as u8);
         self.states += cycles;
     }
