@@ -11,7 +11,6 @@ use crate::harness::study::playable;
 use crate::program::Spec;
 use crate::support::files::{MEGABYTE, read_text};
 use crate::ui::debug;
-use crate::ui::terminal::{Theme, is_interactive};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,12 +35,8 @@ pub struct Args {
     /// Print the cycles of the whole search by routine, and leave
     #[arg(long, conflicts_with = "commands")]
     profile: bool,
-    /// Read commands and reply by lines, as with a pipe
-    #[arg(long)]
-    plain: bool,
-    /// Draw the men as letters, and nothing outside ASCII
-    #[arg(long)]
-    ascii: bool,
+    #[command(flatten)]
+    display: flags::Display,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -60,8 +55,8 @@ pub fn run(args: Args) -> Result<Status> {
         let commands = read_text(path, MEGABYTE)?;
         let name = path.display().to_string();
         debug::replay(&mut session, &title, &name, commands.as_bytes(), out)?;
-    } else if is_interactive() && !args.plain {
-        debug::show(&mut session, &title, Theme::detect(args.ascii))?;
+    } else if let Some(theme) = args.display.screen() {
+        debug::show(&mut session, &title, theme)?;
     } else {
         debug::converse(&mut session, &title, out)?;
     }

@@ -2,6 +2,7 @@
 
 use crate::program::Spec;
 use crate::support::text::printable_lines;
+use crate::ui::terminal::{Theme, is_interactive};
 
 const MOST_JOBS: i64 = 1024;
 
@@ -16,6 +17,23 @@ impl Jobs {
     pub fn count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.jobs.map_or_else(cores, usize::from)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Display {
+    /// Work by lines, as with a pipe, and not on the full screen
+    #[arg(long)]
+    plain: bool,
+    /// Draw the men as letters, and nothing outside ASCII
+    #[arg(long)]
+    ascii: bool,
+}
+
+impl Display {
+    /// How to draw the full screen, or None to work by lines.
+    pub fn screen(&self) -> Option<Theme> {
+        (is_interactive() && !self.plain).then(|| Theme::detect(self.ascii))
     }
 }
 

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Status;
+use super::{Status, flags};
 use crate::program::pace::Speed;
 use crate::ui::kim::memory::{self, Punch, Range};
-use crate::ui::kim::{self, Kit, Manner, Monitor};
-use crate::ui::terminal::Theme;
+use crate::ui::kim::{self, Kit, Monitor};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,12 +44,8 @@ pub struct Args {
     /// authentic, max or a multiple of the real speed, such as 10. A pipe always runs at max
     #[arg(long, default_value_t = Speed::AUTHENTIC)]
     speed: Speed,
-    /// Work by lines, as with a pipe, and not on the full screen
-    #[arg(long)]
-    plain: bool,
-    /// Draw nothing outside ASCII
-    #[arg(long)]
-    ascii: bool,
+    #[command(flatten)]
+    display: flags::Display,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -64,11 +59,6 @@ pub fn run(args: Args) -> Result<Status> {
             expansion_ram: !args.bare,
         },
     };
-    let manner = Manner {
-        theme: Theme::detect(args.ascii),
-        speed: args.speed,
-        plain: args.plain,
-    };
-    kim::run_kim1(&kit, manner)?;
+    kim::run_kim1(&kit, args.speed, args.display.screen())?;
     Ok(Status::Done)
 }

@@ -19,7 +19,7 @@ mod uci;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use clap::Parser;
 
 use crate::support::files::is_closed_pipe;
@@ -72,7 +72,8 @@ enum Status {
 
 /// The whole of the `relive` binary.
 pub fn run_command_line() -> ExitCode {
-    let status = parse().and_then(run).unwrap_or_else(|error| {
+    let outcome = parse().and_then(|parsed| parsed.map_or(Ok(Status::Done), run));
+    let status = outcome.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return Status::Done;
         }
@@ -83,15 +84,21 @@ pub fn run_command_line() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// clap quotes a bad argument as it is, and a file's name can steer the terminal.
-fn parse() -> Result<CommandLine> {
-    CommandLine::try_parse().map_err(|error| {
-        let is_plain = std::env::args_os().all(|word| !word.to_string_lossy().contains(steers));
-        if is_plain || !error.use_stderr() {
-            error.exit();
-        }
-        anyhow!("{}", error.to_string().trim_start_matches("error: "))
-    })
+/// None once help or the version has been printed.
+fn parse() -> Result<Option<CommandLine>> {
+    let error = match CommandLine::try_parse() {
+        Ok(command_line) => return Ok(Some(command_line)),
+        Err(error) => error,
+    };
+    if !error.use_stderr() {
+        error.print()?;
+        return Ok(None);
+    }
+    // clap quotes a bad argument as it is, and a file's name can steer the terminal.
+    if std::env::args_os().all(|word| !word.to_string_lossy().contains(steers)) {
+        error.exit();
+    }
+    bail!("{}", error.to_string().trim_start_matches("error: "))
 }
 
 fn run(command_line: CommandLine) -> Result<Status> {

@@ -13,7 +13,6 @@ use crate::program::pace::Speed;
 use crate::program::registry::{ENTRIES, Entry};
 use crate::program::{Spec, microchess, outside, sargon};
 use crate::ui::play::{self, Origin, Start};
-use crate::ui::terminal::Theme;
 use crate::ui::{console, kim};
 
 /// The command that takes any PROGRAM.
@@ -55,35 +54,25 @@ struct GameFlags {
     /// max, authentic (as slow as the real machine) or a multiple of that, such as 10
     #[arg(long, default_value_t)]
     speed: Speed,
-    /// Play by lines, as with a pipe, and not on the full screen
-    #[arg(long)]
-    plain: bool,
-    /// Draw pieces as letters, and nothing outside ASCII
-    #[arg(long)]
-    ascii: bool,
+    #[command(flatten)]
+    display: flags::Display,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let flags = GameFlags::from_arg_matches(&args.matches)?;
     let spec = args.spec()?;
-    let theme = Theme::detect(flags.ascii);
     match (&spec, args.has(KEYPAD), args.has(CONSOLE)) {
         (Some(spec), true, _) => {
-            let (speed, plain) = (flags.speed, flags.plain);
-            let manner = kim::Manner {
-                theme,
-                speed,
-                plain,
-            };
-            kim::run_keypad(spec, Color::from_white(!flags.white), manner)?;
+            let side = Color::from_white(!flags.white);
+            kim::run_keypad(spec, side, flags.speed, flags.display.screen())?;
         }
         (Some(spec), _, true) => console::run(spec, flags.speed)?,
-        _ => play_game(spec, flags, theme)?,
+        _ => play_game(spec, flags)?,
     }
     Ok(Status::Done)
 }
 
-fn play_game(spec: Option<Spec>, flags: GameFlags, theme: Theme) -> Result<()> {
+fn play_game(spec: Option<Spec>, flags: GameFlags) -> Result<()> {
     let origin = match (flags.resume, flags.pgn) {
         (true, _) => Origin::LastGame,
         (_, Some(file)) => Origin::Pgn(file, flags.game.map(usize::from)),
@@ -96,7 +85,7 @@ fn play_game(spec: Option<Spec>, flags: GameFlags, theme: Theme) -> Result<()> {
         speed: flags.speed,
         self_play: flags.auto,
     };
-    play::run(start, flags.plain, theme)
+    play::run(start, flags.display.screen())
 }
 
 impl Args {

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use shakmaty::Color;
 
-use super::terminal::{Theme, is_interactive};
+use super::terminal::Theme;
 use crate::machine::kim1::Kim1;
 use crate::machine::{Core, Machine};
 use crate::program::Spec;
@@ -29,15 +29,6 @@ use bench::Bench;
 use memory::Punch;
 use mirror::Mirror;
 use screen::Desk;
-
-/// How the machine is shown.
-#[derive(Clone, Copy, Debug)]
-pub struct Manner {
-    pub theme: Theme,
-    pub speed: Speed,
-    /// By lines, even on a terminal.
-    pub plain: bool,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Monitor {
@@ -58,7 +49,7 @@ pub struct Kit {
 }
 
 /// Microchess with no help from the host. The stored opening is the one for the program as `side`.
-pub fn run_keypad(spec: &Spec, side: Color, manner: Manner) -> Result<()> {
+pub fn run_keypad(spec: &Spec, side: Color, speed: Speed, screen: Option<Theme>) -> Result<()> {
     let tape = Tape::new(spec)?;
     let mut kim = tape.load(side, None);
     kim.set_core(Core::Interpreter);
@@ -86,11 +77,12 @@ pub fn run_keypad(spec: &Spec, side: Color, manner: Manner) -> Result<()> {
         &punch,
         &title,
         greeting,
-        manner,
+        speed,
+        screen,
     )
 }
 
-pub fn run_kim1(kit: &Kit, manner: Manner) -> Result<()> {
+pub fn run_kim1(kit: &Kit, speed: Speed, screen: Option<Theme>) -> Result<()> {
     if kit.monitor == Some(Monitor::Original) {
         store::require(catalog::find("kim1-monitor")?)?;
     }
@@ -116,7 +108,7 @@ pub fn run_kim1(kit: &Kit, manner: Manner) -> Result<()> {
             "`relive roms download` gets the original monitor.",
         ),
     };
-    let attended = attend(&mut bench, &kit.punch, title, greeting, manner);
+    let attended = attend(&mut bench, &kit.punch, title, greeting, speed, screen);
     // A reader that leaves must not cost the user what was keyed in.
     if kit.punch.file.is_some() && attended.as_ref().err().is_none_or(is_closed_pipe) {
         kit.punch.save(&bench.kim)?;
@@ -129,10 +121,13 @@ fn attend(
     punch: &Punch,
     title: &str,
     greeting: &str,
-    manner: Manner,
+    speed: Speed,
+    screen: Option<Theme>,
 ) -> Result<()> {
-    if manner.plain || !is_interactive() {
-        return script::run(bench);
+    match screen {
+        Some(theme) => {
+            Desk::new(bench, punch, speed, greeting.into()).run(&printable(title), theme)
+        }
+        None => script::run(bench),
     }
-    Desk::new(bench, punch, manner.speed, greeting.into()).run(&printable(title), manner.theme)
 }

@@ -12,15 +12,14 @@ mod thinker;
 
 use anyhow::Result;
 
-use super::terminal::{self, Theme};
+use super::terminal::Theme;
 pub use start::{Origin, Start};
 
-/// Plays on the full screen, unless `plain` is set or there is no terminal.
-pub fn run(start: Start, plain: bool, theme: Theme) -> Result<()> {
+/// Plays on the full screen in this theme, or without one by lines.
+pub fn run(start: Start, theme: Option<Theme>) -> Result<()> {
     let mut session = start.into_session()?;
-    if plain || !terminal::is_interactive() {
-        lines::run(&mut session)
-    } else {
-        screen::run(&mut session, theme)
+    match theme {
+        Some(theme) => screen::run(&mut session, theme),
+        None => lines::run(&mut session),
     }
 }
