@@ -67,25 +67,23 @@ impl Edition {
     }
 
     /// The named places: a listing's labels without its constants, or the original's table.
-    pub fn labels(&self) -> BTreeMap<u32, &str> {
+    pub fn labels(&self) -> Box<dyn Iterator<Item = (u32, &str)> + '_> {
         match &self.source {
-            Some(source) => (source.lines.iter())
-                .filter_map(|line| Some((line.address, line.label.as_deref()?)))
-                .collect(),
-            None => (self.addresses.iter())
-                .map(|(name, &address)| (address, name.as_str()))
-                .collect(),
+            Some(source) => Box::new(
+                (source.lines.iter())
+                    .filter_map(|line| Some((line.address, line.label.as_deref()?))),
+            ),
+            None => Box::new((self.addresses.iter()).map(|(name, &at)| (at, name.as_str()))),
         }
     }
 
     /// `PROBE+5`, or None if no label is near.
     pub fn name(&self, address: u32) -> Option<String> {
-        let labels = self.labels();
-        let (&start, label) = labels
-            .range(address.saturating_sub(0xFF)..=address)
-            .next_back()?;
+        let near = address.saturating_sub(0xFF)..=address;
+        let (start, label) = (self.labels().filter(|(start, _)| near.contains(start)))
+            .max_by_key(|&(start, _)| start)?;
         Some(match address - start {
-            0 => (*label).to_owned(),
+            0 => label.to_owned(),
             offset => format!("{label}+{offset:X}"),
         })
     }

@@ -39,7 +39,7 @@ pub fn bytes_at<const N: usize>(machine: &dyn Machine, address: u32) -> [u8; N] 
 
 impl<'a> Code<'a> {
     pub fn new(edition: &'a Edition) -> Self {
-        let labels = edition.labels();
+        let labels = BTreeMap::from_iter(edition.labels());
         let routines = match &edition.source {
             Some(source) => routines(&source.lines),
             None => labels.clone(),

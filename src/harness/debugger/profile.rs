@@ -2,12 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::timeline::Timeline;
+use super::timeline::{STEPS_A_POLL, Timeline};
 use super::{Code, KeepGoing};
 use crate::program::Answer;
-
-/// Instructions between two chances to interrupt.
-const STEPS_A_POLL: u64 = 1 << 16;
 
 pub struct Profile {
     /// The costliest first.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::calls::{Calls, Departure};
-use super::timeline::{STRIDE, Timeline};
+use super::timeline::{STEPS_A_POLL, STRIDE, Timeline};
 use super::{Code, KeepGoing, Profile};
 use crate::chess::Game;
 use crate::machine::Machine;
@@ -14,9 +14,6 @@ use crate::program::emulated::{Guest, Search, Setup};
 
 /// No program counts arcs faster, so a run towards an arc cannot pass it.
 const FEWEST_CYCLES_AN_ARC: u64 = 4;
-
-/// Single steps between two chances to interrupt.
-const STEPS_A_POLL: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {

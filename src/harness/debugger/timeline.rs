@@ -10,6 +10,8 @@ use crate::program::{Answer, Limits};
 
 /// Cycles between two chances to interrupt a run.
 pub const STRIDE: u64 = 2_000_000;
+/// The same for a run by single steps.
+pub const STEPS_A_POLL: u64 = 1 << 16;
 
 /// No instruction of the three machines takes longer.
 const LONGEST_INSTRUCTION: u64 = 32;

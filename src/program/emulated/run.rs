@@ -5,8 +5,9 @@ use crate::chess::Game;
 use crate::machine::{Fault, Stop};
 use crate::program::{Answer, Event, Flow, Limits, Observer, Outcome, Progress};
 
-/// Below what any of the programs takes, so that an arc limit is never overrun by much.
-const FEWEST_CYCLES_AN_ARC: u64 = 100;
+/// How far to run for each arc that a limit leaves. It is below any program's average, so the
+/// limit is never overrun by much.
+const STRIDE_AN_ARC: u64 = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum End {
@@ -131,7 +132,7 @@ pub fn run<S: Search + ?Sized>(
             if search.arcs() >= arcs {
                 break End::Interrupted;
             }
-            until = now.saturating_add((arcs - search.arcs()).saturating_mul(FEWEST_CYCLES_AN_ARC));
+            until = now.saturating_add((arcs - search.arcs()).saturating_mul(STRIDE_AN_ARC));
         }
         if let Some(observer) = &mut observer {
             if now >= next_report {
