@@ -1,5 +1,6 @@
 //! The command line. One file a command: flags in, one library call, exit status out.
 
+mod advice;
 mod asm;
 mod debug;
 mod diff;
@@ -30,7 +31,7 @@ Examples:
   relive microchess --patched    play the program of 1976 on a KIM-1
   relive explain sargon wac:3    see why a program chooses its move
   relive suite                   run them all over 300 problems
-  relive roms download           get the authors' own code; until then replicas play";
+  relive roms download           get the authors' code in place of replicas";
 
 /// Historical chess programs on emulated machines
 #[derive(Parser)]
@@ -73,20 +74,21 @@ enum Status {
 /// The whole of the `relive` binary.
 pub fn run_command_line() -> ExitCode {
     let outcome = parse().and_then(|parsed| parsed.map_or(Ok(Status::Done), run));
-    let status = outcome.unwrap_or_else(|error| {
-        if is_closed_pipe(&error) {
-            return Status::Done;
-        }
-        let message = printable_lines(&format!("{error:#}"));
-        let _ = writeln!(io::stderr(), "error: {message}");
-        Status::Refused
-    });
-    ExitCode::from(status as u8)
+    ExitCode::from(outcome.unwrap_or_else(report) as u8)
+}
+
+fn report(error: anyhow::Error) -> Status {
+    if is_closed_pipe(&error) {
+        return Status::Done;
+    }
+    let message = printable_lines(&format!("{error:#}"));
+    let _ = writeln!(io::stderr(), "error: {message}");
+    Status::Refused
 }
 
 /// None once help or the version has been printed.
 fn parse() -> Result<Option<CommandLine>> {
-    let error = match CommandLine::try_parse() {
+    let mut error = match CommandLine::try_parse() {
         Ok(command_line) => return Ok(Some(command_line)),
         Err(error) => error,
     };
@@ -94,8 +96,12 @@ fn parse() -> Result<Option<CommandLine>> {
         error.print()?;
         return Ok(None);
     }
+    let words: Vec<String> = (std::env::args_os().skip(1))
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    advice::improve(&mut error, &words);
     // clap quotes a bad argument as it is, and a file's name can steer the terminal.
-    if std::env::args_os().all(|word| !word.to_string_lossy().contains(steers)) {
+    if !words.iter().any(|word| word.contains(steers)) {
         error.exit();
     }
     bail!("{}", error.to_string().trim_start_matches("error: "))

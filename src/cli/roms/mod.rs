@@ -9,10 +9,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::Status;
+use super::{Status, report};
 use crate::rom::{catalog, store};
-use crate::support::files::is_closed_pipe;
-use crate::support::text::{printable, printable_lines, warn};
+use crate::support::text::{printable, warn};
 use crate::ui::table::Table;
 
 /// List, import, download and export the originals
@@ -66,30 +65,15 @@ pub fn run(args: Args) -> Result<Status> {
 
 /// One refusal does not keep the other items from being tried.
 fn each<T>(items: &[T], mut work: impl FnMut(&T) -> Result<Status>) -> Status {
-    let report = |error: anyhow::Error| {
-        let _ = writeln!(
-            io::stderr(),
-            "error: {}",
-            printable_lines(&format!("{error:#}"))
-        );
-        Status::Refused
-    };
-    let quietly = |error| {
-        if is_closed_pipe(&error) {
-            Status::Done
-        } else {
-            report(error)
-        }
-    };
     items
         .iter()
-        .map(|item| work(item).unwrap_or_else(quietly))
+        .map(|item| work(item).unwrap_or_else(report))
         .max()
         .unwrap_or(Status::Done)
 }
 
 fn list() -> Result<Status> {
-    let mut table = Table::new(["name", "state", "work", "published at"]);
+    let mut table = Table::new(["name", "state", "work, and where it is published"]);
     for original in catalog::all() {
         let state = match store::load(original) {
             Ok(Some(_)) => "imported",
@@ -100,7 +84,8 @@ fn list() -> Result<Status> {
             }
         };
         let work = format!("{}: {}", original.title, original.credit);
-        table.row([&original.name, state, &work, &original.published]);
+        table.row([&original.name, state, &work]);
+        table.row(["", "", &original.published]);
     }
     let mut out = io::stdout().lock();
     writeln!(out, "{table}")?;
@@ -111,7 +96,7 @@ fn list() -> Result<Status> {
     )?;
     writeln!(
         out,
-        "Where an original is absent, our replica runs. See `relive roms download` and `relive roms import`."
+        "Where an original is absent, our replica runs.\nSee `relive roms download` and `relive roms import`."
     )?;
     Ok(Status::Done)
 }
