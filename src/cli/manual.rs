@@ -1,7 +1,7 @@
 //! `relive man` and `relive completions`, from the same definitions as `--help`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::CommandFactory;
@@ -33,14 +33,25 @@ pub struct Completions {
 }
 
 pub fn man(args: Man) -> Result<Status> {
-    let command = CommandLine::command();
+    let mut command = CommandLine::command().disable_help_subcommand(true);
+    command.build();
     match args.out {
         Some(folder) => std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(command, &folder))
+            .and_then(|()| write_pages(&command, &folder))
             .with_context(|| format!("cannot write to {}", folder.display()))?,
-        None => clap_mangen::Man::new(command).render(&mut io::stdout())?,
+        None => page(&command).render(&mut io::stdout())?,
     }
     Ok(Status::Done)
+}
+
+/// Left to itself, a subcommand's page has that command's last word for its footer.
+fn page(command: &clap::Command) -> clap_mangen::Man {
+    clap_mangen::Man::new(command.clone()).source(concat!("relive ", env!("CARGO_PKG_VERSION")))
+}
+
+fn write_pages(command: &clap::Command, folder: &Path) -> io::Result<()> {
+    page(command).generate_to(folder)?;
+    (command.get_subcommands()).try_for_each(|command| write_pages(command, folder))
 }
 
 pub fn completions(args: Completions) -> Result<Status> {
