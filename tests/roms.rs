@@ -210,3 +210,22 @@ fn a_store_that_cannot_be_written_is_a_clear_error() {
     let refusal = user.refusal(&["roms", "import", path.to_str().unwrap()]);
     assert!(refusal.contains("kim1-monitor is not stored"), "{refusal}");
 }
+
+#[test]
+fn an_export_never_costs_an_edited_listing() {
+    let user = User::new();
+    let source = ["roms", "export", "sargon", "--source", "--out", "mine.z80"];
+    user.output(&source);
+    user.output(&source);
+    assert!(!user.folder().join("mine.z80.bak").exists());
+    let edited = user.read("mine.z80") + "; my change\n";
+    user.write("mine.z80", &edited);
+    let image = ["roms", "export", "--out", "mine.z80"];
+    let own = ["sargon:listing=mine.z80", "--format", "IHEX"];
+    for (more, cause) in [(&["sargon"][..], "add --source"), (&own, "overwrite")] {
+        let refusal = user.refusal(&[&image, more].concat());
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    user.output(&source);
+    assert_eq!(user.read("mine.z80.bak"), edited);
+}

@@ -23,14 +23,14 @@ Examples:
 pub struct Args {
     /// The source file
     listing: PathBuf,
-    /// The instruction set. Default: by the extension .a65, .z80 or .s370
+    /// The instruction set [default: by the extension .a65, .z80 or .s370]
     #[arg(long, ignore_case = true)]
     cpu: Option<Cpu>,
     /// Write the assembled bytes to this file
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Default: tape for .ptp, ihex for .hex, else binary
-    #[arg(long, requires = "out")]
+    /// How to write the bytes [default: tape for .ptp, ihex for .hex, else binary]
+    #[arg(long, requires = "out", ignore_case = true)]
     format: Option<Format>,
     /// Print the symbols and their values too
     #[arg(long)]
@@ -41,12 +41,19 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Cpu {
+pub enum Cpu {
     #[value(name = "6502", alias = "a65")]
     Mos6502,
     Z80,
     #[value(name = "370", alias = "s370")]
     S370,
+}
+
+impl Cpu {
+    /// The instruction set that a listing's name stands for, if any.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        Self::from_str(path.extension()?.to_str()?, true).ok()
+    }
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -77,8 +84,7 @@ pub fn run(args: Args) -> Result<Status> {
 
 impl Args {
     fn isa(&self) -> Result<Isa> {
-        let by_extension = || Cpu::from_str(self.listing.extension()?.to_str()?, true).ok();
-        let cpu = self.cpu.or_else(by_extension).with_context(|| {
+        let cpu = self.cpu.or(Cpu::of_file(&self.listing)).with_context(|| {
             format!(
                 "{} does not end in .a65, .z80 or .s370, so give --cpu 6502, z80 or 370",
                 self.listing.display()
@@ -92,8 +98,7 @@ impl Args {
     }
 
     fn write(&self, image: &Image, path: &Path) -> Result<()> {
-        let is_listing = matches!((fs::canonicalize(path), fs::canonicalize(&self.listing)), (Ok(a), Ok(b)) if a == b);
-        ensure!(!is_listing, "--out would overwrite the listing itself");
+        protect_listing(&self.listing, path)?;
         ensure!(!image.is_empty(), "the listing has no bytes to write");
         let format = self
             .format
@@ -101,4 +106,14 @@ impl Args {
             .unwrap_or(Format::Binary);
         write_atomically(path, &format.write(image)?)
     }
+}
+
+/// Refuses to write an image over its own source.
+pub fn protect_listing(listing: &Path, out: &Path) -> Result<()> {
+    let [listing, out] = [listing, out].map(|path| fs::canonicalize(path).ok());
+    ensure!(
+        out.is_none() || out != listing,
+        "--out would overwrite the listing itself"
+    );
+    Ok(())
 }

@@ -18,7 +18,7 @@ Examples:
   relive roms download
   relive roms download sargon --yes --mirror http://localhost:8000/originals")]
 pub struct Args {
-    /// Default: all that have a public address and are not imported yet
+    /// As `relive roms` lists them [default: all with a public address that are not imported yet]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// Do not ask

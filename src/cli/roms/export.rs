@@ -1,18 +1,21 @@
 //! `relive roms export`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::Status;
 use crate::asm::Image;
+use crate::cli::asm::{Cpu, protect_listing};
 use crate::program::emulated::Setup;
 use crate::program::{Spec, registry};
 use crate::rom::format::Format;
 use crate::rom::{EditionKind, Rom, catalog, store};
-use crate::support::files::write_atomically;
-use crate::support::text::printable;
+use crate::support::files::{MEGABYTE, read_bytes, write_atomically};
+use crate::support::text::{printable, warn};
+
+const MAX_KEPT_SIZE: u64 = 16 * MEGABYTE;
 
 /// Write the image of either edition, or the source of a replica
 #[derive(clap::Args)]
@@ -30,16 +33,23 @@ pub struct Args {
     /// Write the replica's assembly source, to edit and run with listing=FILE
     #[arg(long, conflicts_with = "format")]
     source: bool,
-    /// Default: tape for .ptp, ihex for .hex, binary for .com, else packed
-    #[arg(long)]
+    /// How to write the image [default: tape for .ptp, ihex for .hex, binary for .com, else packed]
+    #[arg(long, ignore_case = true)]
     format: Option<Format>,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let (bytes, what) = if args.source {
-        replica_source(&args.program)?
+        let (source, what) = replica_source(&args.program)?;
+        keep_edits(&args.out, &source)?;
+        (source, what)
     } else {
-        let (image, edition) = program_image(&args.program)?;
+        ensure!(
+            args.format.is_some() || Cpu::of_file(&args.out).is_none(),
+            "{} is the name of a listing; add --source for one, or --format for an image",
+            args.out.display()
+        );
+        let (image, edition) = program_image(&args.program, &args.out)?;
         let format = args
             .format
             .or(Format::of_file(&args.out))
@@ -58,6 +68,21 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(Status::Done)
 }
 
+/// A student who repeats the command must not lose the changes made since.
+fn keep_edits(path: &Path, source: &[u8]) -> Result<()> {
+    if !path.is_file() {
+        return Ok(());
+    }
+    let old = read_bytes(path, MAX_KEPT_SIZE)?;
+    if !old.is_empty() && old != source {
+        let copy = path.with_added_extension("bak");
+        write_atomically(&copy, &old)?;
+        let (path, copy) = (path.display(), copy.display());
+        warn(&format!("what {path} held is now in {copy}"));
+    }
+    Ok(())
+}
+
 fn replica_source(program: &str) -> Result<(Vec<u8>, String)> {
     let (spec, rom) = emulated_program(program)?;
     ensure!(
@@ -68,11 +93,15 @@ fn replica_source(program: &str) -> Result<(Vec<u8>, String)> {
     Ok((text.into(), format!("the replica's source, {file}")))
 }
 
-fn program_image(program: &str) -> Result<(Image, EditionKind)> {
-    if let (Ok(original), Err(_)) = (catalog::find(program), registry::find(program)) {
-        return Ok((store::require(original)?, EditionKind::Original));
+fn program_image(program: &str, out: &Path) -> Result<(Image, EditionKind)> {
+    if !program.contains(':') && registry::find(program).is_err() {
+        let image = store::require(catalog::find(program)?)?;
+        return Ok((image, EditionKind::Original));
     }
     let (spec, rom) = emulated_program(program)?;
+    if let Some(listing) = spec.given("listing") {
+        protect_listing(Path::new(listing), out)?;
+    }
     let edition = Setup::new(&spec)?.edition;
     let image = match edition.kind {
         EditionKind::Original => catalog::find(rom.name)?.program_in(&edition.image),
