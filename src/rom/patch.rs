@@ -22,27 +22,35 @@ pub const MCCORMACK_PARTS: [&str; 6] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patch {
     file: String,
-    pub pokes: Vec<Poke>,
+    pokes: Vec<Poke>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Poke {
-    pub address: u16,
-    pub old: Old,
-    pub new: u8,
+struct Poke {
+    address: u16,
+    old: Old,
+    new: u8,
     /// Empty if the poke has none.
-    pub name: String,
+    name: String,
     line: usize,
 }
 
 /// What a poke expects to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Old {
+enum Old {
     Byte(u8),
     /// Any byte of the program.
     Unstated,
     /// Memory that the program does not load, written `--`.
     Spare,
+}
+
+/// The places of a table's columns, where its heading does not start `address old new`.
+struct Columns {
+    /// None for blanks.
+    separator: Option<u8>,
+    /// The address, the old value if it has a column, and the new value.
+    places: Vec<(&'static str, usize)>,
 }
 
 impl Patch {
@@ -55,18 +63,22 @@ impl Patch {
     }
 
     /// One poke a line: `ADDRESS OLD NEW [NAME [NOTE]]` or `ADDRESS NEW`, in hex.
-    pub fn parse(file: &str, text: &str) -> Result<Self> {
+    fn parse(file: &str, text: &str) -> Result<Self> {
         let mut pokes = Vec::new();
+        let mut columns: Option<Columns> = None;
         for (text, line) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
-            let words = words(text);
-            if words.is_empty() || pokes.is_empty() && is_heading(&words) {
-                ensure!(
-                    !names_columns_out_of_order(&words),
-                    "{file}:{line}: the columns must be address, old, new"
-                );
-                continue;
-            }
-            pokes.push(Poke::parse(&words, line).with_context(|| format!("{file}:{line}"))?);
+            let poke = match &columns {
+                Some(columns) => columns.poke(text, line),
+                None => match words(text) {
+                    words if words.is_empty() => Ok(None),
+                    words if pokes.is_empty() && is_heading(&words) => {
+                        columns = Columns::named_in(text);
+                        Ok(None)
+                    }
+                    words => Poke::parse(&words, line).map(Some),
+                },
+            };
+            pokes.extend(poke.with_context(|| format!("{file}:{line}"))?);
         }
         ensure!(
             !pokes.is_empty(),
@@ -139,6 +151,57 @@ impl Poke {
     }
 }
 
+impl Columns {
+    fn named_in(heading: &str) -> Option<Self> {
+        let separator = (b"\t;,".iter().copied()).find(|&mark| heading.contains(char::from(mark)));
+        let names = cells(&heading.to_lowercase(), separator);
+        let place = |name| {
+            let is_it = |cell: &String| words(cell).first() == Some(&name);
+            Some((name, names.iter().position(is_it)?))
+        };
+        let old = place("old");
+        // A title may speak of a new address.
+        if old.is_none() && separator.is_none() && names.len() > 2 {
+            return None;
+        }
+        let (address, new) = (place("address")?, place("new")?);
+        // The column between the two may have another name for the old value.
+        let is_usual = address.1 == 0 && old.is_none_or(|old| old.1 == 1) && new.1 == 2;
+        let places = [Some(address), old, Some(new)]
+            .into_iter()
+            .flatten()
+            .collect();
+        (!is_usual).then_some(Self { separator, places })
+    }
+
+    /// None for a comment or an empty row.
+    fn poke(&self, text: &str, line: usize) -> Result<Option<Poke>> {
+        // With semicolons between the columns, one in front is an empty cell and no comment.
+        if words(text.trim_start_matches(|mark| self.separator.map(char::from) == Some(mark)))
+            .is_empty()
+        {
+            return Ok(None);
+        }
+        let cells = cells(text, self.separator);
+        let value = |&(name, at): &(&str, usize)| match cells.get(at).map(|cell| words(cell)) {
+            Some(words) if words.len() == 1 => Ok(words[0]),
+            _ => bail!("the column `{name}` needs one number in hex"),
+        };
+        let words = self.places.iter().map(value).collect::<Result<Vec<_>>>()?;
+        Poke::parse(&words, line).map(Some)
+    }
+}
+
+fn cells(line: &str, separator: Option<u8>) -> Vec<String> {
+    let Some(separator) = separator else {
+        return words(line).into_iter().map(str::to_owned).collect();
+    };
+    let mut reader = (csv::ReaderBuilder::new().has_headers(false))
+        .delimiter(separator)
+        .from_reader(line.as_bytes());
+    reader.deserialize().flatten().next().unwrap_or_default()
+}
+
 /// A semicolon starts a comment at the start of a word. Elsewhere a spreadsheet put it there.
 fn words(line: &str) -> Vec<&str> {
     let line = line.split('#').next().unwrap_or("");
@@ -154,18 +217,11 @@ fn is_heading(words: &[&str]) -> bool {
     let [first, rest @ ..] = words else {
         return true;
     };
-    let has_address = first.len() >= 4 && hex(first, 4).is_some();
+    let is_short_address = first.contains(|letter: char| letter.is_ascii_digit())
+        && rest.first().is_some_and(|word| byte(word).is_ok());
+    let has_address = hex(first, 4).is_some() && (first.len() >= 4 || is_short_address);
     let has_bytes = !rest.is_empty() && rest.iter().take(2).all(|word| byte(word).is_ok());
     !has_address && !has_bytes
-}
-
-fn names_columns_out_of_order(words: &[&str]) -> bool {
-    let place = |name: &str| {
-        words
-            .iter()
-            .position(|word| word.eq_ignore_ascii_case(name))
-    };
-    matches!((place("address"), place("new"), place("old")), (Some(_), Some(new), Some(old)) if new < old)
 }
 
 fn byte(word: &str) -> Result<u8> {
@@ -205,6 +261,10 @@ mod tests {
         for text in [
             "00A1 0A 09",
             "a1 9",
+            "address new old\n00A1 09 0A ; weaker",
+            "Note,New value,Old value,Address\n\"Nine, not ten\",09,0A,00A1\n,,,",
+            "note;new;address\n# comment\n;09;00A1",
+            "New address for the queen\n00A1 0A 09",
             "address;old;new\n00A1;0A;09",
             "My queen\r\n\r\n$00a1: 0x0a 09 ; weaker\r\n",
             "# comment\raddress\told\tnew\tname\tnote\r00A1\t0A\t09\tqueen\tIt is 9, not 10",
@@ -225,7 +285,9 @@ mod tests {
             ("00A1 0A 109", "`109` is not a byte"),
             ("00A0 0B 0A 06 06", "a dump"),
             ("00A0 0B 10\nand so on", "p:2"),
-            ("address new old\n00A1 0A 09", "the columns"),
+            ("address,new,old\n00A1,,0A", "p:2: the column `new`"),
+            ("address,was,new\n00A1,0B,09", "not the old value"),
+            ("A1 0A O9\nA0 0B 10", "p:1: `O9` is not a byte"),
             ("00A1", "a poke is"),
             ("# nothing", "no pokes"),
         ] {
