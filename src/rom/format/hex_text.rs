@@ -1,35 +1,50 @@
 //! Dumps as magazines printed them: an address, and then bytes in hexadecimal.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 
-use super::place;
+use super::{ADDRESS_SPACE, place};
 use crate::asm::Image;
+
+/// `hexdump` and `od` print rows of this length, and a lone `*` for repeats of the last.
+const FULL_ROW: usize = 16;
 
 /// None if no line is a row of a dump. Titles and remarks are skipped.
 pub fn read(text: &str) -> Result<Option<Image>> {
-    let rows: Vec<_> = (1..)
+    let lines: Vec<_> = (1..)
         .zip(text.lines().map(words))
-        .filter(|(_, words)| is_row(words))
+        .filter(|(_, words)| !words.is_empty())
         .collect();
-    let lines = text.lines().filter(|line| !words(line).is_empty()).count();
+    let rows = lines.iter().filter(|(_, words)| is_row(words)).count();
     // Prose and assembler listings have a few lines that look like rows.
-    if rows.is_empty() || rows.len() * 4 < lines {
+    if rows == 0 || rows * 4 < lines.len() {
         return Ok(None);
     }
     let mut image = Image::default();
     let mut next = None;
-    for (number, words) in rows {
-        let end = read_row(&words, next, &mut image);
-        next = Some(end.with_context(|| format!("line {number} of the hex text"))?);
+    let mut last_row = Vec::new();
+    for (index, (number, words)) in lines.iter().enumerate() {
+        if let (["*"], Some(from), Some((_, after))) = (&words[..], next, lines.get(index + 1)) {
+            repeat(&last_row, from..address(after[0]).unwrap_or(0), &mut image);
+        } else if is_row(words) || next.is_some() && starts_like_row(words) {
+            let (start, bytes) = read_row(words, next, &mut image)
+                .with_context(|| format!("line {number} of the hex text"))?;
+            (next, last_row) = (Some(start + bytes.len()), bytes);
+        }
     }
     Ok(Some(image))
 }
 
 fn words(line: &str) -> Vec<&str> {
-    let before_remark = line.split([';', '#', '|']).next().unwrap_or(line);
+    // A spreadsheet may have put semicolons between the address and all the bytes.
+    let has_cells = line.find(';') > Some(2) && !line.trim().contains([' ', '\t', ',']);
+    let starts_remark = |mark| matches!(mark, '#' | '|') || mark == ';' && !has_cells;
+    let before_remark = line.split(starts_remark).next().unwrap_or(line);
     (before_remark.split(|character: char| {
-        character <= ' ' || character.is_whitespace() || ":,-$".contains(character)
+        character <= ' ' || character.is_whitespace() || ":,;-$\"".contains(character)
     }))
+    .map(|word| word.strip_prefix("0x").unwrap_or(word))
     .filter(|word| !word.is_empty())
     .collect()
 }
@@ -48,8 +63,29 @@ fn is_row(words: &[&str]) -> bool {
         && !is_heading
 }
 
-/// A row without an address goes on at `next`. Returns the address behind the row.
-fn read_row(words: &[&str], next: Option<usize>, image: &mut Image) -> Result<usize> {
+/// Among rows, this is a row with a bad byte or an unmarked remark, and must not be skipped.
+fn starts_like_row(words: &[&str]) -> bool {
+    let has_digit = |word: &str| word.contains(|character: char| character.is_ascii_digit());
+    matches!(words, [first, second, ..] if address(first).is_some()
+        && has_digit(first)
+        && (byte(second).is_some() || second.len() == 2 && has_digit(second)))
+}
+
+/// Stops at a byte that is set already, which bounds the work that a file can ask for.
+fn repeat(row: &[u8], gap: Range<usize>, image: &mut Image) {
+    if row.len() != FULL_ROW || !gap.len().is_multiple_of(FULL_ROW) || gap.end > ADDRESS_SPACE {
+        return;
+    }
+    for (at, &byte) in gap.zip(row.iter().cycle()) {
+        if image.byte(at as u32).is_some() {
+            break;
+        }
+        image.write(at as u32, &[byte]);
+    }
+}
+
+/// A row without an address goes on at `next`. Returns the row's address and bytes.
+fn read_row(words: &[&str], next: Option<usize>, image: &mut Image) -> Result<(usize, Vec<u8>)> {
     let (start, words) = match byte(words[0]) {
         Some(_) => (next.context("the first row has no address")?, words),
         None => (
@@ -61,7 +97,7 @@ fn read_row(words: &[&str], next: Option<usize>, image: &mut Image) -> Result<us
         .map(|word| byte(word).with_context(|| format!("`{word}` is not a byte in hexadecimal")))
         .collect::<Result<Vec<u8>>>()?;
     place(image, start, &bytes)?;
-    Ok(start + bytes.len())
+    Ok((start, bytes))
 }
 
 fn byte(word: &str) -> Option<u8> {

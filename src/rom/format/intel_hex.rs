@@ -17,12 +17,11 @@ pub fn read(text: &str) -> Result<Option<Image>> {
         .map(|line| line.trim_matches(|edge: char| edge <= ' '));
     let lines: Vec<_> = (1..)
         .zip(lines)
-        .filter(|(_, line)| line.starts_with(':'))
+        .filter(|(_, line)| line.starts_with(':') || lacks_colon(line))
         .collect();
-    if !lines
-        .iter()
-        .any(|(_, line)| leading_hex_digits(&line[1..]).len() >= HEADER_DIGITS)
-    {
+    if !lines.iter().any(|(_, line)| {
+        line.starts_with(':') && leading_hex_digits(&line[1..]).len() >= HEADER_DIGITS
+    }) {
         return Ok(None);
     }
     let mut image = Image::default();
@@ -50,6 +49,11 @@ pub fn read(text: &str) -> Result<Option<Image>> {
         "the Intel HEX is cut off: its last record, :00000001FF, is missing"
     );
     Ok(Some(image))
+}
+
+/// The format counts no records, so one that was skipped as a remark would never be missed.
+fn lacks_colon(line: &str) -> bool {
+    line.len() > HEADER_DIGITS && leading_hex_digits(line) == line
 }
 
 pub fn write(image: &Image) -> Result<String> {

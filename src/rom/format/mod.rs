@@ -2,7 +2,7 @@
 
 mod hex_text;
 mod intel_hex;
-pub mod tape;
+mod tape;
 
 use std::path::Path;
 

@@ -33,12 +33,21 @@ fn files_as_people_save_them_read_alike() {
         ";030200A90160010F\n;0000010001\n;010205FF0107\n;0000010001",
         "A title\n  :03020000a90160f1 \r\n\r\n:01020500FFF9\r\n:0000000000\r\n\x1a",
         "1976 by me\n\n0200 A9 01 60\n0205 FF",
-        "$0200:\ta9, 01 ; load\r60\r0205- ff\r",
+        "$0200:\ta9, 01 ; load\r60;leave\r0205- ff\r",
+        "address;0;1;2\n0200;A9;01;60\n\"0205\";\"FF\";;",
+        "0x0200: 0xA9, 0x01, 0x60\n*\n0x0205: 0xFF\n1976 by me",
         "00000200  a9 01 60  |..`|\n00000205  ff  |.|\n00000206\n",
     ] {
         assert_eq!(read(text).unwrap(), Some(sample()), "{text:?}");
     }
     assert_eq!(read("Nothing; here: at all\n").unwrap(), None);
+}
+
+#[test]
+fn the_rows_that_hexdump_leaves_out_are_put_back() {
+    let text = format!("00000200 {}\n*\n00000230\n", " ea".repeat(16));
+    let image = read(&text).unwrap().unwrap();
+    assert_eq!(image.segments(), [(0x200, vec![0xEA; 48])]);
 }
 
 #[test]
@@ -72,6 +81,9 @@ fn damage_is_named_with_its_line() {
         (":01020500FFF8\n:00000001FF", "line 1 of the Intel HEX"),
         (":01020500FFF9\n", "cut off"),
         ("0200 A9 01\n0202 6O 00 00", "line 2 of the hex text: `6O`"),
+        ("0200 A9 01\n0202 6O", "line 2 of the hex text: `6O`"),
+        ("0200 A9 01\n0202 60 back to the caller", "`back` is not"),
+        (":01020500FFF9\n01020500FFF9\n:00000001FF", "line 2 of the"),
         ("O200 A9 01 02 03", "`O200` is not an address"),
         ("A9 01", "no address"),
     ] {
