@@ -10,7 +10,7 @@ use super::recognise::{Verdict, judge, placements};
 use super::{catalog, format, thesis};
 use crate::asm::Image;
 use crate::support::files::MEGABYTE;
-use crate::support::text::decode;
+use crate::support::text::{decode, warn};
 
 pub const MAX_FILE_SIZE: u64 = 4 * MEGABYTE;
 const MAX_FOLDER_ENTRIES: usize = 10_000;
@@ -71,7 +71,15 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut seen = 0;
     while let Some(next) = folders.pop() {
         let context = || format!("cannot read {}", next.display());
-        for entry in fs::read_dir(&next).with_context(context)? {
+        let entries = match fs::read_dir(&next).with_context(context) {
+            // A memory stick has locked folders, such as lost+found.
+            Err(error) if next != folder => {
+                warn(&format!("{error:#}"));
+                continue;
+            }
+            entries => entries?,
+        };
+        for entry in entries {
             let entry = entry.with_context(context)?;
             seen += 1;
             ensure!(
