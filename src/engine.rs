@@ -22,6 +22,9 @@ pub struct Error(anyhow::Error);
 
 impl Engine {
     /// Takes a name with options as the command line does, such as `microchess:patched`.
+    ///
+    /// An original in the user's store runs in the replica's place, unless `edition=` chooses.
+    /// Warnings, such as that of a damaged store, go to standard error.
     pub fn new(program: &str) -> Result<Self, Error> {
         let spec: Spec = program.parse().map_err(Error)?;
         Ok(Self {
@@ -30,7 +33,7 @@ impl Engine {
         })
     }
 
-    /// Searches a FEN, or a built-in problem such as `wac:141`.
+    /// Searches a FEN, an EPD record, `startpos`, or a built-in problem such as `wac:141`.
     ///
     /// A guest that resigns or crashes is no error: see [`Solution::outcome`].
     pub fn solve(&mut self, position: &str) -> Result<Solution, Error> {
