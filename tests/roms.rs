@@ -37,6 +37,10 @@ fn typed_in(user: &User, changes: &[(usize, u8)]) -> String {
     for &(address, byte) in changes {
         memory[address] = byte;
     }
+    hex_text(&memory)
+}
+
+fn hex_text(memory: &[u8]) -> String {
     let row = |(row, bytes)| {
         format!(
             "{:04x}: {}\r\n",
@@ -44,7 +48,7 @@ fn typed_in(user: &User, changes: &[(usize, u8)]) -> String {
             format!("{bytes:02x?}").trim_matches(['[', ']'])
         )
     };
-    "My Microchess\r\n".to_owned() + &String::from_iter(memory.chunks(16).enumerate().map(row))
+    "My copy\r\n".to_owned() + &String::from_iter(memory.chunks(16).enumerate().map(row))
 }
 
 #[test]
@@ -198,6 +202,17 @@ fn a_folder_gives_its_originals_and_reports_its_near_misses() {
         user.refusal(&["roms", "import", "class"])
             .contains("lacks 1288 byte(s)")
     );
+}
+
+#[test]
+fn the_dump_of_a_file_imports_as_the_file_does() {
+    let Some(path) = common::original("6530-002.bin") else {
+        return;
+    };
+    let user = User::new();
+    user.write("dump", hex_text(&fs::read(path).unwrap()));
+    user.output(&["roms", "import", "dump"]);
+    assert_eq!(state(&user, "kim1-monitor"), "imported");
 }
 
 #[test]

@@ -27,10 +27,15 @@ pub fn recognise(bytes: &[u8]) -> Result<Vec<Recognised<'static>>> {
         Some(image) => Ok(Some(image)),
         None => format::read(&text),
     };
+    // In the dump of a file, the addresses are offsets.
+    let dumped = (addressed.iter().flatten()).find_map(|image| match &image.segments()[..] {
+        [(0, bytes)] => Some(bytes.clone()),
+        _ => None,
+    });
     let mut found = Vec::new();
     let mut near_miss = None;
     for original in catalog::all() {
-        let mut images = placements(original, bytes);
+        let mut images = placements(original, dumped.as_deref().unwrap_or(bytes));
         images.extend(addressed.iter().flatten().cloned());
         for image in images {
             match judge(original, image) {
