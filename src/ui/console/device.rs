@@ -1,26 +1,14 @@
-//! The original Sargon's own dialogue, with the host standing in for CP/M and a VT100.
+//! The terminal that the program expects: it prints VT100 codes, and reads single keys.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use crossterm::event::{KeyCode, KeyEvent};
 
-use super::terminal::{self, Input, Screen, Theme};
-use crate::machine::z80::{Reg8, Reg16, Z80};
-use crate::machine::{Machine, Probes, Stop};
-use crate::program::Spec;
-use crate::program::emulated::Setup;
-use crate::program::pace::{Pace, Speed};
-
-const WARM_BOOT: u32 = 0;
-const SYSTEM_CALL: u32 = 5;
-const PROGRAM_START: u32 = 0x100;
-
-const PRINT_CHARACTER: u8 = 2;
-const READ_KEY: u8 = 6;
-const PRINT_STRING: u8 = 9;
+use crate::program::pace::Pace;
+use crate::ui::terminal::{self, Input, Screen, Theme};
 
 const COLUMNS: u16 = 80;
 const ROWS: u16 = 24;
@@ -33,77 +21,6 @@ const HIGH_CHARACTERS: &str = "\
     ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
     └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
 
-pub fn run(spec: &Spec, speed: Speed) -> Result<()> {
-    ensure!(
-        spec.given("listing").is_none() && spec.given("edition") != Some("replica"),
-        "--console is the original's own dialogue; the replica has only the engine"
-    );
-    let setup = Setup::new(&spec.clone().with("edition", "original")?)?;
-    let mut console = Console::open()?;
-    converse(&setup, speed, &mut console)?;
-    console.close()
-}
-
-fn converse(setup: &Setup, speed: Speed, console: &mut Console) -> Result<()> {
-    let mut z80 = boot(setup);
-    let (mut pace, mut last_key) = (Pace::new(speed), 0);
-    let mut next_pause = 0;
-    loop {
-        if z80.cycles() >= next_pause {
-            if !console.pause(&pace, setup.seconds(z80.cycles() - last_key))? {
-                return Ok(());
-            }
-            next_pause = z80.cycles() + setup.cycles(pace.interval()).max(1);
-        }
-        match (z80.run(next_pause), z80.get8(Reg8::C)) {
-            (Stop::Limit, _) => continue,
-            (Stop::Fault(fault), _) => bail!("Sargon crashed: {fault}"),
-            (Stop::Break, _) if z80.pc() == WARM_BOOT => return Ok(()),
-            (Stop::Break, PRINT_CHARACTER) => console.print([z80.get8(Reg8::E)]),
-            (Stop::Break, PRINT_STRING) => console.print(string_at(&z80, z80.get16(Reg16::DE))),
-            // The program polls only when it has nothing else to do, so the host can sleep.
-            (Stop::Break, READ_KEY) => {
-                let Some(key) = console.key()? else {
-                    return Ok(());
-                };
-                z80.set8(Reg8::A, key);
-                if console.screen.is_some() {
-                    // Polling would have spun the refresh register, which picks the first move.
-                    z80.set8(Reg8::R, fastrand::u8(..0x80));
-                }
-                (pace, last_key) = (Pace::new(speed), z80.cycles());
-            }
-            (Stop::Break, other) => bail!("Sargon called CP/M function {other}, which is not here"),
-        }
-        return_to_caller(&mut z80);
-    }
-}
-
-fn boot(setup: &Setup) -> Z80 {
-    let mut z80 = Z80::new();
-    z80.load(&setup.edition.image);
-    z80.set_core(setup.core);
-    z80.set_probes(Probes {
-        breaks: vec![WARM_BOOT, SYSTEM_CALL],
-        counter: None,
-    });
-    z80.jump(PROGRAM_START);
-    z80
-}
-
-/// Done by the host, since the program can overwrite whatever stands at the system call.
-fn return_to_caller(z80: &mut Z80) {
-    let stack = z80.get16(Reg16::SP);
-    let bytes = [stack, stack.wrapping_add(1)].map(|address| z80.peek(address.into()));
-    z80.set16(Reg16::SP, stack.wrapping_add(2));
-    z80.jump(u16::from_le_bytes(bytes).into());
-}
-
-fn string_at(z80: &Z80, start: u16) -> impl Iterator<Item = u8> {
-    let bytes = (start..=u16::MAX).map(|address| z80.peek(address.into()));
-    bytes.take_while(|&byte| byte != b'$')
-}
-
 fn character(byte: u8) -> char {
     let high = byte.checked_sub(0x80);
     high.and_then(|index| HIGH_CHARACTERS.chars().nth(index.into()))
@@ -111,7 +28,7 @@ fn character(byte: u8) -> char {
 }
 
 /// A terminal, or standard input and output if either is not one.
-struct Console {
+pub struct Console {
     screen: Option<Screen>,
     typed: VecDeque<u8>,
     /// All that was printed since the screen was last cleared, to draw it again from.
@@ -121,7 +38,7 @@ struct Console {
 }
 
 impl Console {
-    fn open() -> Result<Self> {
+    pub fn open() -> Result<Self> {
         let mut screen = None;
         if terminal::is_interactive() {
             let (columns, rows) = crossterm::terminal::size()?;
@@ -139,12 +56,16 @@ impl Console {
         })
     }
 
-    fn close(mut self) -> Result<()> {
+    pub fn has_screen(&self) -> bool {
+        self.screen.is_some()
+    }
+
+    pub fn close(mut self) -> Result<()> {
         self.page.push_str(TIDY_UP);
         self.show()
     }
 
-    fn print(&mut self, bytes: impl IntoIterator<Item = u8>) {
+    pub fn print(&mut self, bytes: impl IntoIterator<Item = u8>) {
         self.page.extend(bytes.into_iter().map(character));
     }
 
@@ -164,7 +85,7 @@ impl Console {
     }
 
     /// Waits until the wall has caught up with the machine. False if the user has quit.
-    fn pause(&mut self, pace: &Pace, machine_seconds: f64) -> Result<bool> {
+    pub fn pause(&mut self, pace: &Pace, machine_seconds: f64) -> Result<bool> {
         self.show()?;
         loop {
             let delay = pace.delay(machine_seconds);
@@ -180,7 +101,7 @@ impl Console {
     }
 
     /// None at the end of the input.
-    fn key(&mut self) -> Result<Option<u8>> {
+    pub fn key(&mut self) -> Result<Option<u8>> {
         while self.typed.is_empty() {
             self.show()?;
             if !self.listen(None)? {
