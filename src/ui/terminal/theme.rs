@@ -1,7 +1,10 @@
 //! Styles for what the terminal can show. Text keeps the terminal's own background, and
 //! its colours are mid-tones, so that light and dark backgrounds need not be told apart.
 
+use std::fmt::Display;
+
 use ratatui::style::{Color, Style};
+use ratatui::text::{Line, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Colours {
@@ -57,6 +60,20 @@ impl Theme {
     /// Labels and frames.
     pub fn faint(self) -> Style {
         Style::new().fg(self.colour(0x85858a, 244, Color::Reset))
+    }
+
+    /// Keys, each with what it does, for the foot of a screen.
+    pub fn keys(
+        self,
+        keys: impl IntoIterator<Item = (impl Display, impl Display)>,
+    ) -> Line<'static> {
+        let mut line = Line::default();
+        for (key, effect) in keys {
+            let gap = if line.spans.is_empty() { "" } else { "  " };
+            line.push_span(Span::styled(format!("{gap}{key}"), self.accent()));
+            line.push_span(Span::styled(format!(" {effect}"), self.faint()));
+        }
+        line
     }
 
     pub fn good(self) -> Style {
