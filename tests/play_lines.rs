@@ -47,8 +47,10 @@ fn the_stored_opening_answers_any_notation() {
 
 #[test]
 fn bad_moves_are_told_apart_and_cost_nothing() {
-    let transcript = play(&User::new(), &["sargon"], "x\x1by\ne5\nN-B3\ne4\n");
+    let input = format!("{}\nx\x1by\ne5\nN-B3\ne4\n", "e".repeat(5000));
+    let transcript = play(&User::new(), &["sargon"], &input);
     let expected = [
+        "longer than the limit",
         "`x\\u{1b}y` is not a move",
         "`e5` is illegal",
         "ambiguous: Nc3 or Nf3",
@@ -114,6 +116,21 @@ fn a_resumed_game_goes_on_as_it_would_have() {
     assert_eq!(programs_moves(&whole).len(), 6);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_game_against_a_listing_resumes_with_it_or_with_the_edition_named() {
+    let user = User::new();
+    let file = "my\tlisting, 2.z80";
+    user.output(&["roms", "export", "sargon", "--source", "--out", file]);
+    play(&user, &["sargon", "--listing", file], "e4\n");
+    assert_in_order(&play(&user, &["play", "--resume"], ""), &["custom: "]);
+    std::fs::remove_file(user.folder().join(file)).unwrap();
+    let message = user.refusal(&["play", "--resume"]);
+    assert_in_order(&message, &["cannot resume", "0001-sargon.pgn", "2.z80"]);
+    let transcript = play(&user, &["sargon", "--resume", "--edition", "replica"], "");
+    assert_in_order(&transcript, &["replica: ", "Resumed"]);
+}
+
 #[test]
 fn a_pgn_file_chooses_no_file_to_run() {
     let user = User::new();
@@ -149,17 +166,19 @@ fn play_goes_on_when_the_store_cannot_be_written() {
     let user = User::new();
     std::fs::create_dir(user.store()).unwrap();
     user.write("store/games", "a file in the folder's place");
-    let transcript = play(&user, &["sargon", "--ply", "1"], "e4\na3\n");
-    assert_eq!(programs_moves(&transcript).len(), 2);
-    assert_eq!(transcript.matches("not being saved").count(), 1);
-    assert_in_order(&transcript, &["so here it is", "2. a3"]);
+    let transcript = play(&user, &["sargon", "--ply", "1"], "e4\na3\nnew\nd4\n");
+    assert_eq!(programs_moves(&transcript).len(), 3);
+    assert_eq!(transcript.matches("not being saved").count(), 2);
+    let games = ["so here it is", "2. a3", "so here it is", "1. d4"];
+    assert_in_order(&transcript, &games);
 }
 
 #[test]
 fn bad_starts_are_refused_with_their_cause() {
     let user = User::new();
     user.write("bad.pgn", "\n1. e4 e4");
-    let cases: [(&[&str], &str); 6] = [
+    let cases: [(&[&str], &str); 7] = [
+        (&["sargon", "--console", "--ascii"], "cannot be used with"),
         (&["sargon", "--fen", "8/8 w - -"], "8 ranks"),
         (&["sargon", "--ply", "7"], "from 1 to 6"),
         (&["sargon", "--resume"], "no saved game"),

@@ -161,6 +161,17 @@ fn a_slow_search_can_be_hurried_and_interrupted() {
 }
 
 #[test]
+fn a_resignation_is_taken_back_while_the_program_is_to_move() {
+    let user = User::new();
+    let mut terminal = Terminal::start(&user, &["tech3", "--black", "--speed", "0.001"]);
+    terminal.wait_for("is thinking");
+    terminal.control('r');
+    terminal.wait_for("Black resigns");
+    terminal.control('u');
+    terminal.wait_for("The game goes on");
+}
+
+#[test]
 fn keys_give_help_and_commands() {
     let user = User::new();
     let mut terminal = Terminal::start(&user, &["sargon", "--ply", "1"]);

@@ -139,7 +139,9 @@ fn period_flag(entry: &Entry) -> Option<Arg> {
     } else if entry.name == sargon::ENTRY.name {
         (Arg::new(CONSOLE).long(CONSOLE))
             .help("Run the imported original's own dialogue, as under CP/M")
-            .conflicts_with_all(["ply", "opening", "budget", "black", "white"])
+            .conflicts_with_all([
+                "ply", "opening", "budget", "black", "white", "plain", "ascii",
+            ])
     } else {
         return None;
     };

@@ -14,7 +14,7 @@ pub enum Verb {
     Auto,
     Resign,
     Save,
-    Board,
+    Fen,
     Help,
     Quit,
 }
@@ -51,7 +51,7 @@ pub const COMMANDS: [Command; 13] = [
     command(Verb::Auto, ["auto", "", "^A", "let the program play itself"]),
     command(Verb::Resign, ["resign", "", "^R", "give the game up"]),
     command(Verb::Save, ["save", "[FILE]", "^S", "write a copy of the game as PGN"]),
-    command(Verb::Board, ["fen", "", "", "show the position as a FEN"]),
+    command(Verb::Fen, ["fen", "", "", "show the position as a FEN"]),
     command(Verb::Help, ["help", "", "?", "show this list"]),
     command(Verb::Quit, ["quit", "", "^C", "leave; --resume goes on with the game"]),
 ];
@@ -62,7 +62,7 @@ const SYNONYMS: [(&str, Verb); 7] = [
     ("exit", Verb::Quit),
     ("back", Verb::Undo),
     ("takeback", Verb::Undo),
-    ("board", Verb::Board),
+    ("board", Verb::Fen),
     ("go", Verb::Swap),
 ];
 

@@ -10,15 +10,25 @@ use super::command::{self, COMMANDS, MOVE_EXAMPLES, Request, Verb};
 use super::session::{Notice, Session, side_name};
 use super::thinker::Thinker;
 use crate::program::Answer;
-use crate::support::lines::Lines;
-use crate::support::text::{grouped, printable, printable_lines, warn};
+use crate::support::files::is_closed_pipe;
+use crate::support::lines::{LineError, Lines};
+use crate::support::text::{counted, printable, printable_lines, warn};
 use crate::ui::board;
 
 const LONGEST_LINE: usize = 4096;
 
 /// Ends with the game, or with the input.
 pub fn run(session: &mut Session) -> Result<()> {
-    let out = &mut io::stdout();
+    let played = play(session, &mut io::stdout());
+    if !played.as_ref().is_err_and(is_closed_pipe)
+        && let Some(farewell) = session.farewell()
+    {
+        writeln!(io::stderr(), "{}", printable_lines(&farewell))?;
+    }
+    played
+}
+
+fn play(session: &mut Session, out: &mut impl Write) -> Result<()> {
     introduce(session, out)?;
     let mut input = Lines::new(io::stdin().lock(), LONGEST_LINE);
     let mut shown = String::new();
@@ -48,14 +58,11 @@ pub fn run(session: &mut Session) -> Result<()> {
             Request::Command(Verb::Hint, _) => session.accept_hint(&think(session)),
             Request::Command(verb, argument) => {
                 session.obey(verb, argument);
-                if verb == Verb::Board {
+                if verb == Verb::Fen {
                     shown.clear();
                 }
             }
         }
-    }
-    if let Some(farewell) = session.farewell() {
-        writeln!(io::stderr(), "{}", printable_lines(&farewell))?;
     }
     Ok(())
 }
@@ -80,7 +87,7 @@ fn programs_move(session: &mut Session, out: &mut impl Write) -> Result<()> {
     write_notices(session, out)?;
     let figures = [
         answer.score.map(|score| format!("score {score}")),
-        answer.arcs.map(|arcs| format!("{} arcs", grouped(arcs))),
+        answer.arcs.map(|arcs| counted(arcs, "arc")),
         (answer.machine_seconds).map(|seconds| format!("{seconds:.2} machine seconds")),
     ];
     let figures: Vec<_> = figures.into_iter().flatten().collect();
@@ -104,7 +111,7 @@ fn write_notices(session: &mut Session, out: &mut impl Write) -> io::Result<()> 
 
 /// None at the end of the input.
 fn ask(
-    session: &Session,
+    session: &mut Session,
     input: &mut Lines<StdinLock>,
     out: &mut impl Write,
 ) -> Result<Option<String>> {
@@ -112,7 +119,13 @@ fn ask(
     let check = if position.is_check() { "Check. " } else { "" };
     write!(out, "{check}Your move: ")?;
     out.flush()?;
-    let line = input.read()?;
+    let line = match input.read() {
+        Err(error @ LineError::TooLong(_)) => {
+            session.tell(Notice::Refusal(format!("Not read: {error}.")));
+            Some(String::new())
+        }
+        line => line?,
+    };
     // A terminal has echoed the line; a transcript needs it too.
     if !io::stdin().is_terminal() || line.is_none() {
         writeln!(out, "{}", printable(line.as_deref().unwrap_or("")))?;

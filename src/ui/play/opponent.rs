@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
-use crate::program::{Program, Spec, outside};
+use crate::program::{Program, Spec, outside, tech3};
 use crate::rom::EditionKind;
 use crate::support::text::printable;
 
@@ -38,6 +38,10 @@ impl Opponent {
         let level = (level.or(later).or_else(|| values.next()))
             .with_context(|| format!("{} has no list of levels", self.name()))?;
         Self::new(self.spec.clone().with(levels.setting, level)?)
+    }
+
+    pub fn has_machine(&self) -> bool {
+        self.spec.entry().hardware.is_some()
     }
 
     fn is_outside(&self) -> bool {
@@ -82,12 +86,10 @@ impl Opponent {
     pub fn provenance(&self) -> (&'static str, &'static str) {
         match self.edition {
             EditionKind::Original => ("original", "the authors' own code, on an emulated machine"),
-            EditionKind::Replica if self.spec.entry().name == crate::program::tech3::ENTRY.name => {
-                (
-                    "replica",
-                    "our code. For the original: relive roms import THESIS",
-                )
-            }
+            EditionKind::Replica if self.spec.entry().name == tech3::ENTRY.name => (
+                "replica",
+                "our code. For the original: relive roms import THESIS",
+            ),
             EditionKind::Replica => (
                 "replica",
                 "our code. For the original: relive roms download",

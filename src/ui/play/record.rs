@@ -1,4 +1,4 @@
-//! The stored form of a game: PGN with three tags of our own. Later releases must read it.
+//! The stored form of a game: PGN with tags of our own. Later releases must read it.
 
 use anyhow::{Context, Result};
 use shakmaty::{Color, KnownOutcome, Outcome};
@@ -7,9 +7,12 @@ use super::opponent::Opponent;
 use crate::chess::pgn::PgnGame;
 use crate::program::Spec;
 use crate::program::options::Kind;
+use crate::support::text::steers;
 
 /// The program and its options, as on the command line.
 const PROGRAM: &str = "Program";
+/// The same as UTF-8 in hex, if it has a character that a tag cannot hold.
+const PROGRAM_HEX: &str = "ProgramHex";
 /// `white` or `black`.
 const PLAYER_SIDE: &str = "PlayerSide";
 /// Why a finished game ended, in words.
@@ -36,7 +39,11 @@ pub fn write_tags(pgn: &mut PgnGame, opponent: &Opponent, player: Color, end: Op
     pgn.set_tag("Round", "-");
     pgn.set_tag(player.fold_wb("White", "Black"), "Player");
     pgn.set_tag(player.fold_wb("Black", "White"), opponent.name());
-    pgn.set_tag(PROGRAM, anchored(&opponent.spec));
+    let program = anchored(&opponent.spec).to_string();
+    pgn.set_tag(PROGRAM, &program);
+    if program.contains(steers) {
+        pgn.set_tag(PROGRAM_HEX, hex::encode(program));
+    }
     pgn.set_tag("Edition", opponent.edition);
     pgn.set_tag(PLAYER_SIDE, player);
     if let Some(verdict) = end {
@@ -53,13 +60,16 @@ fn anchored(spec: &Spec) -> Spec {
         let is_path = |path: &&str| setting.name != "cmd" || path.contains(std::path::is_separator);
         let path = spec.given(setting.name).filter(is_path);
         let path = path.and_then(|path| std::path::absolute(path).ok());
-        path.and_then(|path| spec.clone().with(setting.name, path.display()).ok())
+        path.and_then(|path| spec.clone().with(setting.name, path.to_str()?).ok())
             .unwrap_or(spec)
     })
 }
 
 pub fn program(pgn: &PgnGame) -> Result<Spec> {
-    (pgn.tag(PROGRAM).context("it has no Program tag")?).parse()
+    let exact =
+        (pgn.tag(PROGRAM_HEX)).and_then(|tag| String::from_utf8(hex::decode(tag).ok()?).ok());
+    let program = exact.as_deref().or(pgn.tag(PROGRAM));
+    program.context("it has no Program tag")?.parse()
 }
 
 pub fn player(pgn: &PgnGame) -> Option<Color> {

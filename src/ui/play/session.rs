@@ -36,6 +36,8 @@ pub struct Session {
     concession: Option<Verdict>,
     slot: Slot,
     is_unsaved: bool,
+    /// Earlier games of this run that could not be saved.
+    unsaved_games: String,
     notices: Vec<Notice>,
 }
 
@@ -51,6 +53,7 @@ impl Session {
             concession: None,
             slot: Slot::default(),
             is_unsaved: false,
+            unsaved_games: String::new(),
             notices: Vec::new(),
         }
     }
@@ -88,19 +91,29 @@ impl Session {
         std::mem::take(&mut self.notices)
     }
 
-    /// For the last line of a run.
+    /// Ends the run with where the game is, and with every game that could not be saved.
     pub fn farewell(&mut self) -> Option<String> {
-        if self.is_unsaved {
-            let text = self.text();
-            return Some(format!(
-                "The game could not be saved, so here it is:\n\n{text}"
-            ));
+        let advice = match self.verdict() {
+            Some(_) => "",
+            None => " To go on: relive play --resume",
+        };
+        let slot = self.leave_game();
+        let mut text = std::mem::take(&mut self.unsaved_games);
+        if let Some(path) = slot.path() {
+            text += &format!("Saved as {}.{advice}", path.display());
         }
-        let saved = format!("Saved as {}.", self.slot.path()?.display());
-        Some(match self.verdict() {
-            Some(_) => saved,
-            None => format!("{saved} To go on: relive play --resume"),
-        })
+        Some(text).filter(|text| !text.is_empty())
+    }
+
+    /// Gives the slot that holds the game. If none does, the game is kept for the farewell.
+    fn leave_game(&mut self) -> Slot {
+        let slot = std::mem::take(&mut self.slot);
+        if !std::mem::take(&mut self.is_unsaved) {
+            return slot;
+        }
+        let text = self.text();
+        self.unsaved_games += &format!("The game could not be saved, so here it is:\n\n{text}");
+        Slot::default()
     }
 
     /// Plays a typed move, or tells why not.
@@ -167,7 +180,7 @@ impl Session {
     }
 
     /// Carries out a command, or tells why not. A hint, help and quitting are the mode's own.
-    pub fn obey(&mut self, verb: Verb, argument: Option<&str>) {
+    pub fn obey(&mut self, verb: Verb, argument: Option<&str>) -> bool {
         let reply = match verb {
             Verb::Undo => self.undo(),
             Verb::New => Ok(self.new_game()),
@@ -177,22 +190,27 @@ impl Session {
             Verb::Auto => Ok(self.toggle_self_play()),
             Verb::Resign => self.resign(),
             Verb::Save => self.save_copy(argument),
-            Verb::Board => Ok(fen(self.position())),
+            Verb::Fen => Ok(fen(self.position())),
             Verb::Flip => {
                 self.bottom = !self.bottom;
-                return;
+                return true;
             }
-            Verb::Hint | Verb::Help | Verb::Quit => return,
+            Verb::Hint | Verb::Help | Verb::Quit => return true,
         };
+        let is_done = reply.is_ok();
         self.tell(match reply {
             Ok(text) => Notice::Plain(text),
             Err(error) => Notice::Refusal(format!("Not done: {error:#}.")),
         });
+        is_done
     }
 
     fn undo(&mut self) -> Result<String> {
-        self.self_play = false;
-        if self.position().turn() == self.player && self.concession.take().is_some() {
+        let winner = (self.concession.as_ref()).and_then(|verdict| verdict.outcome.winner());
+        // Without a move taken back, a program that gave up would only do so again.
+        if winner.is_some_and(|side| side != self.player || side == self.position().turn()) {
+            self.concession = None;
+            self.self_play = false;
             self.save();
             return Ok("The game goes on.".to_owned());
         }
@@ -202,6 +220,7 @@ impl Session {
             bail!("you have no move to take back");
         };
         self.concession = None;
+        self.self_play = false;
         while self.game().moves().len() > kept {
             self.pgn.game.undo();
         }
@@ -211,11 +230,10 @@ impl Session {
     }
 
     fn new_game(&mut self) -> String {
+        self.leave_game();
         self.pgn = PgnGame::default();
         self.concession = None;
         self.self_play = false;
-        self.slot = Slot::default();
-        self.is_unsaved = false;
         format!("New game. You play {}.", side_name(self.player))
     }
 
@@ -234,8 +252,10 @@ impl Session {
     }
 
     fn change_speed(&mut self, speed: Option<&str>) -> Result<String> {
-        let has_machine = self.opponent.spec.entry().hardware.is_some();
-        ensure!(has_machine, "this program has no machine to slow down");
+        ensure!(
+            self.opponent.has_machine(),
+            "this program has no machine to slow down"
+        );
         let mut later = SPEEDS.into_iter().skip_while(|&step| step != self.speed);
         self.speed = speed.map_or(Ok(later.nth(1).unwrap_or_default()), str::parse)?;
         Ok(format!("Speed: {}.", self.speed))

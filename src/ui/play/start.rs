@@ -58,10 +58,10 @@ impl Start {
         let path = saves::latest(self.spec.as_ref().map(|spec| spec.entry().name))?;
         let text = read_text(&path, pgn::MOST_FILE_BYTES)?;
         let pgn = read_game(&path, &text, None)?;
-        let saved = record::program(&pgn);
-        let saved = saved.with_context(|| format!("cannot resume {}", path.display()))?;
         let verdict = record::verdict(&pgn);
-        let mut session = self.session(pgn, Some(saved))?;
+        let mut session = record::program(&pgn)
+            .and_then(|saved| self.session(pgn, Some(saved)))
+            .with_context(|| format!("cannot resume {}", path.display()))?;
         session.tell(Notice::Plain(format!("Resumed {}.", path.display())));
         session.resume(Slot::holding(path, text), verdict);
         Ok(session)
@@ -113,6 +113,11 @@ fn without_files_and_commands(mut spec: Spec) -> Spec {
 }
 
 fn overlay(mut saved: Spec, given: &Spec) -> Result<Spec> {
+    // Both say which code runs, so a flag for either replaces what was saved for the two.
+    let code = ["edition", "listing"];
+    if code.iter().any(|name| given.given(name).is_some()) {
+        code.iter().for_each(|name| saved.unset(name));
+    }
     for (name, value) in given.family("") {
         saved.set(name, Some(value))?;
     }

@@ -195,7 +195,10 @@ impl<'a> App<'a> {
     }
 
     fn obey(&mut self, verb: Verb, argument: Option<&str>) {
-        self.session.obey(verb, argument);
+        // A refusal must not cost the search in hand, which may have taken minutes.
+        if !self.session.obey(verb, argument) {
+            return;
+        }
         match verb {
             Verb::Quit => self.is_leaving = true,
             Verb::Help => self.shows_help = true,
@@ -212,7 +215,7 @@ impl<'a> App<'a> {
                 self.typed_ahead.clear();
                 self.start_afresh();
             }
-            Verb::Hint | Verb::Flip | Verb::Save | Verb::Board => {}
+            Verb::Hint | Verb::Flip | Verb::Save | Verb::Fen => {}
         }
         if matches!(verb, Verb::Undo | Verb::New) {
             self.report = None;

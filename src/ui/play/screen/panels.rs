@@ -84,7 +84,7 @@ fn key_line(keys: &[String], width: u16, theme: Theme) -> Line<'static> {
 }
 
 fn draw_search(app: &App, area: Rect, frame: &mut Frame) {
-    let has_machine = app.session.opponent.spec.entry().hardware.is_some();
+    let has_machine = app.session.opponent.has_machine();
     let speed = has_machine.then(|| format!("speed {}", app.session.speed));
     let titles = ["Search", speed.as_deref().unwrap_or("")];
     let inner = section(app.theme, titles, area, frame);
@@ -101,7 +101,10 @@ fn draw_search(app: &App, area: Rect, frame: &mut Frame) {
         ),
         ("score", progress.score.map(|score| score.to_string())),
         ("arcs", searched.then(|| grouped(progress.arcs))),
-        ("depth", progress.depth.map(|depth| depth.to_string())),
+        (
+            "depth",
+            (progress.depth.filter(|_| searched)).map(|depth| depth.to_string()),
+        ),
         (
             "machine",
             (progress.machine_seconds.filter(|_| searched)).map(duration),

@@ -137,10 +137,7 @@ fn draw_prompt(app: &App, area: Rect, frame: &mut Frame) {
 fn draw_keys(app: &App, mut area: Rect, frame: &mut Frame) -> Vec<(Rect, Action)> {
     let mut buttons = Vec::new();
     for (key, word, action) in keys(app) {
-        let label = Line::from(vec![
-            Span::styled(key, app.theme.accent()),
-            Span::styled(format!(" {word}"), app.theme.faint()),
-        ]);
+        let label = app.theme.keys([(key, word)]);
         let width = label.width() as u16;
         if width > area.width {
             break;
@@ -177,9 +174,8 @@ fn keys(app: &App) -> Vec<(&'static str, &'static str, Action)> {
         ];
         (None, all)
     };
-    let has_machine = app.session.opponent.spec.entry().hardware.is_some();
     let mut keys: Vec<_> = (verbs.iter())
-        .filter(|&&verb| verb != Speed || has_machine)
+        .filter(|&&verb| verb != Speed || app.session.opponent.has_machine())
         .filter_map(|&verb| COMMANDS.iter().find(|command| command.verb == verb))
         .map(|command| (command.key, command.word, Action::Command(command.verb)))
         .collect();
