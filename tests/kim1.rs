@@ -50,6 +50,15 @@ fn a_program_is_keyed_in_saved_loaded_and_run() {
 }
 
 #[test]
+fn a_tape_that_cannot_be_saved_is_printed() {
+    let user = User::new();
+    let mut command = user.relive(&["kim1", "--save", "no/such.ptp", "--range", "0200-0202"]);
+    let done = command.write_stdin("0200 DA A9 + 42").assert().code(2);
+    let output = String::from_utf8_lossy(&done.get_output().stdout).replace('\r', "");
+    assert!(output.ends_with(TAPE), "{output}");
+}
+
+#[test]
 fn st_stops_a_program_and_the_timer_runs() {
     // Starts the timer at 1024 cycles a count, waits for its flag, and counts up in 0000.
     let program = "0200 A9 61 8D 07 17 2C 07 17 10 FB E6 00 4C 00 02\n";
@@ -124,9 +133,12 @@ fn bad_tapes_and_keys_are_refused_and_an_older_tape_is_kept() {
 #[test]
 fn the_screen_takes_keys_and_clicks_and_has_a_teletype() {
     let user = User::new();
-    let mut screen = terminal::Terminal::start(&user, &["kim1", "--speed", "4"]);
+    let args = ["kim1", "--speed", "4"];
+    let mut screen = terminal::Terminal::start_with(&user, &args, (64, 22), &[]);
     screen.wait_for("00 00 00");
-    screen.press("m0200va9");
+    screen.wait_for("█▄▄█ █▄▄█");
+    // A slip from A to Q must not cost what was keyed in.
+    screen.press("m0200vqa9");
     screen.wait_for("02 00 A9");
     let text = screen.text();
     let (row, line) = (0..)

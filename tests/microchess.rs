@@ -175,7 +175,7 @@ fn mccormacks_keystrokes_give_his_displays_on_the_screen() {
             screen.wait_for(shown);
         }
         screen.wait_for("king's knight, f3 to d4");
-        screen.press("q");
+        screen.control('c');
         assert!(screen.finish().success());
         screen.assert_restored();
     }

@@ -1,5 +1,6 @@
 //! Loading tapes into a KIM-1's memory, and punching it out again.
 
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -68,19 +69,37 @@ pub struct Punch {
 impl Punch {
     /// Writes the tape, and gives its name.
     pub fn save(&self, kim: &Kim1) -> Result<PathBuf> {
-        let mut image = Image::default();
-        for range in self.ranges_of(kim) {
-            let first = *range.start();
-            image.write(first, &range.map(|at| kim.peek(at)).collect::<Vec<_>>());
-        }
         let unused = || {
             let names = (1..).map(|number| PathBuf::from(format!("kim1-{number}.ptp")));
             names.into_iter().find(|name| !name.exists())
         };
         let file = self.file.clone().or_else(unused).unwrap_or_default();
         let format = Format::of_file(&file).filter(|format| *format == Format::Ihex);
-        write_atomically(&file, &format.unwrap_or(Format::Tape).write(&image)?)?;
+        write_atomically(
+            &file,
+            &format.unwrap_or(Format::Tape).write(&self.image(kim))?,
+        )?;
         Ok(file)
+    }
+
+    /// On leaving there is no second try, so a tape that cannot be written is printed.
+    pub fn save_or_print(&self, kim: &Kim1) -> Result<()> {
+        let Err(error) = self.save(kim) else {
+            return Ok(());
+        };
+        match io::stdout().write_all(&Format::Tape.write(&self.image(kim))?) {
+            Ok(()) => Err(error.context("the tape is printed instead of saved")),
+            Err(_) => Err(error),
+        }
+    }
+
+    fn image(&self, kim: &Kim1) -> Image {
+        let mut image = Image::default();
+        for range in self.ranges_of(kim) {
+            let first = *range.start();
+            image.write(first, &range.map(|at| kim.peek(at)).collect::<Vec<_>>());
+        }
+        image
     }
 
     fn ranges_of(&self, kim: &Kim1) -> Vec<Range> {

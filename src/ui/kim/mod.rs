@@ -62,10 +62,8 @@ pub fn run_keypad(spec: &Spec, side: Color, speed: Speed, screen: Option<Theme>)
     let edition = tape.setup.edition.kind;
     let title = format!("{} ({edition}) on the keypad of a KIM-1", spec.label());
     let greeting = match edition {
-        EditionKind::Replica => {
-            "This is a replica: `relive roms download` gets Jennings' own. Press C."
-        }
-        _ => "",
+        EditionKind::Replica => "Press C to begin. For the original: relive roms download",
+        _ => "Press C to begin.",
     };
     let mirror = Mirror::new(tape, &mut kim)?;
     let punch = Punch {
@@ -105,13 +103,13 @@ pub fn run_kim1(kit: &Kit, speed: Speed, screen: Option<Theme>) -> Result<()> {
         Some(_) => ("KIM-1 with the original monitor", ""),
         None => (
             "KIM-1 with a replica monitor",
-            "`relive roms download` gets the original monitor.",
+            "For the original: relive roms download",
         ),
     };
     let attended = attend(&mut bench, &kit.punch, title, greeting, speed, screen);
     // A reader that leaves must not cost the user what was keyed in.
     if kit.punch.file.is_some() && attended.as_ref().err().is_none_or(is_closed_pipe) {
-        kit.punch.save(&bench.kim)?;
+        kit.punch.save_or_print(&bench.kim)?;
     }
     attended
 }

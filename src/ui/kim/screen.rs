@@ -69,7 +69,6 @@ impl<'a> Desk<'a> {
             }
             match input {
                 Input::Quit => return Ok(()),
-                Input::Key(key) if self.is_quit(key) => return Ok(()),
                 Input::Key(key) => self.obey(key),
                 Input::Click(place) => {
                     if let Some(key) = keys::clicked(keypad, place) {
@@ -113,10 +112,6 @@ impl<'a> Desk<'a> {
         }
         self.paper
             .drain(..self.paper.len().saturating_sub(PAPER_LINES));
-    }
-
-    fn is_quit(&self, key: KeyEvent) -> bool {
-        !self.bench.has_teletype() && matches!(key.code, KeyCode::Char('q' | 'Q'))
     }
 
     fn obey(&mut self, key: KeyEvent) {

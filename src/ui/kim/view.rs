@@ -2,7 +2,7 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect, Size};
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::bench::{Bench, Finger};
@@ -14,6 +14,8 @@ use crate::ui::board::BoardView;
 use crate::ui::terminal::Theme;
 
 pub const LEAST: Size = Size::new(64, 22);
+/// The title, the status and the keys.
+const FIXED_ROWS: u16 = 3;
 
 const GUIDE: &str = "\
 AD  digits go to the address
@@ -28,8 +30,6 @@ To run a program at 0200, type
 m 0 2 0 0 g
 
 The mouse can hold a key down.";
-
-const CHESS_KEYS: &str = "C new game  E exchange sides  0-7 and F your move  PC its move";
 
 pub struct View<'a> {
     pub bench: &'a Bench,
@@ -64,7 +64,8 @@ impl View<'_> {
     }
 
     fn draw_machine(&self, frame: &mut Frame, area: Rect, digits: Size) -> Rect {
-        let heights = [1, digits.height, 1, 2, keys::SIZE.height, 1];
+        let air = u16::from(area.height > LEAST.height - FIXED_ROWS);
+        let heights = [1, digits.height, 1, 1 + air, keys::SIZE.height, 1];
         let [_, display, code, meaning, keypad, pressed] =
             Layout::vertical(heights.map(Constraint::Length)).areas(area);
         let (bench, theme) = (self.bench, self.theme);
@@ -93,12 +94,22 @@ impl View<'_> {
     }
 
     fn status(&self) -> Line<'_> {
-        match &self.bench.fault {
-            Some(fault) => Line::styled(format!("Stopped by {fault}. Press RS."), self.theme.bad()),
-            None if !self.message.is_empty() => Line::from(self.message),
-            None if self.bench.is_thinking() => Line::from("Thinking: best slot, score and square"),
-            None if self.bench.mirror.is_some() => Line::from(CHESS_KEYS),
-            None => Line::default(),
+        match (&self.bench.fault, &self.bench.mirror) {
+            _ if !self.message.is_empty() => Line::from(self.message),
+            (Some(fault), _) => {
+                Line::styled(format!("Stopped by {fault}. Press RS."), self.theme.bad())
+            }
+            (_, Some(mirror)) if mirror.thinking => {
+                Line::from("Thinking: best slot, score and square")
+            }
+            (_, Some(mirror)) => {
+                // Squares are numbered from the program's side.
+                let example = mirror.side.fold_wb("e7 to e5", "d2 to d4");
+                Line::from(format!(
+                    "C new game  PC its move  6343F {example}  E exchange sides"
+                ))
+            }
+            (None, None) => Line::default(),
         }
     }
 
@@ -119,9 +130,6 @@ impl View<'_> {
             keys.push(("^F", &speed));
         }
         keys.extend([("^S", "save tape"), ("^C", "quit")]);
-        Line::from_iter(keys.into_iter().flat_map(|(key, what)| {
-            let what = Span::styled(format!(" {what}  "), self.theme.faint());
-            [Span::styled(key, self.theme.accent()), what]
-        }))
+        self.theme.keys(keys)
     }
 }
