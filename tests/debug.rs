@@ -40,14 +40,14 @@ fn watching_changes_nothing(user: &User, program: &str) {
     let record = &user.records(&["solve", program, "wac:2"])[0];
     let commands = ["root 2", "arc 3", "next 4", "back 9", "continue", "profile"];
     let replies = replies(user, program, &commands);
-    assert_eq!(figure(&replies[1], "arcs"), figure(&replies[0], "arcs") + 3);
+    assert_eq!(figure(&replies[1], " arc"), figure(&replies[0], " arc") + 3);
     let ending = format!(
         "ended: {}, score {}.",
         record["san"].as_str().unwrap(),
         record["score"]
     );
     assert!(replies[4].contains(&ending), "{}", replies[4]);
-    assert_eq!(figure(&replies[4], "arcs"), record["arcs"]);
+    assert_eq!(figure(&replies[4], " arc"), record["arcs"]);
     let total = replies[5]
         .lines()
         .find(|line| line.contains("in all"))
@@ -100,14 +100,43 @@ fn a_poke_is_kept_by_a_step_back_and_dropped_by_a_step_before_it() {
 fn breakpoints_and_watchpoints_stop_the_run_and_say_why() {
     let commands = ["break score", "c", "delete", "watch fa", "c"];
     let replies = replies(&User::new(), PROGRAMS[0], &commands);
-    assert!(replies[1].starts_with("Breakpoint.") && replies[1].contains(" SCORE: 1 arcs"));
+    assert!(replies[1].starts_with("Breakpoint.") && replies[1].contains(" SCORE: 1 arc,"));
     assert!(replies[4].starts_with("Watchpoint: 00FA"), "{}", replies[4]);
+}
+
+#[test]
+fn the_flags_are_spelled_out() {
+    for (program, poke, flags) in [
+        (
+            PROGRAMS[0],
+            "SEARCH_START 38 A9 80",
+            "N=1 V=0 D=0 I=1 Z=0 C=1",
+        ),
+        (PROGRAMS[1], "SEARCH AF 37", "S=0 Z=1 H=0 P=1 N=0 C=1"),
+    ] {
+        let commands = [&format!("poke {poke}"), "step 2", "registers"];
+        let replies = replies(&User::new(), program, &commands);
+        assert!(replies[2].ends_with(flags), "{}", replies[2]);
+    }
+}
+
+#[test]
+fn memory_ends_where_the_processors_addresses_do() {
+    let user = User::new();
+    let replies = replies(&user, "sargon", &["memory FFFE", "list FFFF"]);
+    assert_eq!(replies[0], "FFFE: 00 00");
+    assert_eq!(replies[1].lines().count(), 1);
+    for command in ["break 10000", "poke FFFF 1 2"] {
+        user.write("commands", command);
+        let message = user.refusal(&["debug", "sargon", "--commands", "commands"]);
+        assert!(message.contains("past the end of memory"), "{message}");
+    }
 }
 
 #[test]
 fn stepping_over_a_call_runs_the_whole_subroutine() {
     let replies = replies(&User::new(), "sargon:ply=1", &["next 9"]);
-    assert_eq!(figure(&replies[0], "arcs"), 1, "{}", replies[0]);
+    assert_eq!(figure(&replies[0], " arc"), 1, "{}", replies[0]);
     assert!(replies[0].contains(" SEARCH+"), "{}", replies[0]);
 }
 
@@ -175,7 +204,8 @@ fn the_screen_shows_source_board_and_registers_and_is_given_back() {
     terminal.wait_for("The guest's board");
     terminal.enter("root");
     terminal.wait_for("TRY_CANDIDATE:");
-    assert!(terminal.text().contains("PC="));
+    terminal.wait_for("; TRY_CANDIDATE: weigh one of our moves, and keep");
+    terminal.wait_for("PC=");
     terminal.resize(1, 1);
     terminal.resize(80, 24);
     terminal.enter("continue");

@@ -39,10 +39,15 @@ const PARAGRAPH_WIDTH: usize = 79;
 
 /// The text broken into lines between words. It cannot steer the terminal.
 pub fn paragraph(text: &str) -> String {
+    fill(text.split_whitespace().map(printable), PARAGRAPH_WIDTH)
+}
+
+/// As many words to a line as fit in so many columns.
+pub fn fill(words: impl Iterator<Item = String>, columns: usize) -> String {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace().map(printable) {
+    for word in words {
         match lines.last_mut() {
-            Some(line) if width(line) + 1 + width(&word) <= PARAGRAPH_WIDTH => {
+            Some(line) if width(line) + 1 + width(&word) <= columns => {
                 line.push(' ');
                 line.push_str(&word);
             }

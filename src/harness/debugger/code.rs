@@ -12,9 +12,6 @@ use crate::support::text::nearest;
 
 pub const LONGEST_INSTRUCTION_BYTES: usize = 4;
 
-/// The largest of the three address spaces.
-const ADDRESSES: u32 = 1 << 24;
-
 /// A comment this long is the header of a routine.
 const HEADER_LINES: usize = 3;
 
@@ -22,6 +19,8 @@ pub struct Code<'a> {
     edition: &'a Edition,
     /// From the first byte of the image to its last.
     pub span: Range<u32>,
+    /// The first address that the processor cannot form.
+    pub end_of_memory: u32,
     /// One name for each named address.
     labels: BTreeMap<u32, &'a str>,
     routines: BTreeMap<u32, &'a str>,
@@ -38,7 +37,7 @@ pub fn bytes_at<const N: usize>(machine: &dyn Machine, address: u32) -> [u8; N] 
 }
 
 impl<'a> Code<'a> {
-    pub fn new(edition: &'a Edition) -> Self {
+    pub fn new(edition: &'a Edition, isa: Isa) -> Self {
         let labels = BTreeMap::from_iter(edition.labels());
         let routines = match &edition.source {
             Some(source) => routines(&source.lines),
@@ -50,6 +49,10 @@ impl<'a> Code<'a> {
         Self {
             edition,
             span: start..end,
+            end_of_memory: match isa {
+                Isa::Mos6502 | Isa::Z80 => 1 << 16,
+                Isa::S370 => 1 << 24,
+            },
             labels,
             routines,
         }
@@ -79,8 +82,10 @@ impl<'a> Code<'a> {
             })?;
             sum += u64::from(value);
         }
-        (u32::try_from(sum).ok().filter(|&sum| sum < ADDRESSES))
-            .with_context(|| format!("`{text}` is past the end of memory"))
+        (u32::try_from(sum)
+            .ok()
+            .filter(|&sum| sum < self.end_of_memory))
+        .with_context(|| format!("`{text}` is past the end of memory"))
     }
 
     /// The names that hold `part`, in the order of their addresses.
@@ -143,6 +148,7 @@ impl<'a> Code<'a> {
         let skipped = earlier.len().saturating_sub(before);
         (earlier.into_iter().skip(skipped).chain(lines_from(address)))
             .take(count)
+            .take_while(|(at, _)| *at < self.end_of_memory)
             .map(|(at, text)| CodeLine {
                 address: Some(at),
                 text,
@@ -162,7 +168,7 @@ impl<'a> Code<'a> {
         let registers = machine.registers();
         let anchor = ([base, index].into_iter().filter(|&number| number != 0))
             .filter_map(|number| registers.iter().find(|r| r.name == format!("R{number}")))
-            .map(|register| register.value % ADDRESSES)
+            .map(|register| register.value % self.end_of_memory)
             .find(|&value| value >= self.span.start && self.labels.contains_key(&value))?;
         self.edition
             .name(anchor + u32::from(u16::from_be_bytes([second & 0xF, low])))

@@ -7,46 +7,17 @@ use super::{Code, Goal};
 use crate::support::text::suggestion;
 
 /// Each command with its short form, its arguments and what it does.
+#[rustfmt::skip]
 pub const COMMANDS: [[&str; 4]; 20] = [
     ["step", "s", "[N]", "execute one instruction, or N"],
-    [
-        "next",
-        "n",
-        "[N]",
-        "the same, with a whole subroutine as one",
-    ],
+    ["next", "n", "[N]", "the same, with a whole subroutine as one"],
     ["back", "u", "[N]", "undo one instruction, or N"],
     ["arc", "a", "[N]", "run until the next arc is counted"],
-    [
-        "root",
-        "r",
-        "[N]",
-        "run to the next move of the root position",
-    ],
-    [
-        "continue",
-        "c",
-        "",
-        "run to a breakpoint, a watchpoint or the end",
-    ],
-    [
-        "break",
-        "b",
-        "[PLACE]",
-        "stop at a name or address; alone, list the stops",
-    ],
-    [
-        "watch",
-        "w",
-        "PLACE [N]",
-        "stop when this byte, or one of N, changes",
-    ],
-    [
-        "delete",
-        "d",
-        "[PLACE [N]]",
-        "remove the stops there; alone, all of them",
-    ],
+    ["root", "r", "[N]", "run to the next move of the root position"],
+    ["continue", "c", "", "run to a breakpoint, a watchpoint or the end"],
+    ["break", "b", "[PLACE]", "stop at a name or address; alone, list the stops"],
+    ["watch", "w", "PLACE [N]", "stop when this byte, or one of N, changes"],
+    ["delete", "d", "[PLACE [N]]", "remove the stops there; alone, all of them"],
     ["list", "l", "[PLACE [N]]", "show the code"],
     ["memory", "m", "PLACE [N]", "show N bytes"],
     ["poke", "", "PLACE BYTE...", "change memory"],
@@ -54,18 +25,8 @@ pub const COMMANDS: [[&str; 4]; 20] = [
     ["board", "", "", "show the board as the guest holds it now"],
     ["where", "", "", "show the place, the arcs and the cycles"],
     ["names", "", "[PART]", "list the names and their addresses"],
-    [
-        "profile",
-        "p",
-        "[N]",
-        "cycles by routine over the whole search",
-    ],
-    [
-        "restart",
-        "",
-        "",
-        "go back to the start, and drop the pokes",
-    ],
+    ["profile", "p", "[N]", "cycles by routine over the whole search"],
+    ["restart", "", "", "go back to the start, and drop the pokes"],
     ["help", "?", "", "show this list"],
     ["quit", "q", "", "leave"],
 ];
@@ -120,7 +81,8 @@ impl Arguments<'_> {
         let Some(start) = self.place()? else {
             return Ok(None);
         };
-        Ok(Some(start..start + self.count(usual, MOST_SHOWN)? as u32))
+        let end = start + self.count(usual, MOST_SHOWN)? as u32;
+        Ok(Some(start..end.min(self.code.end_of_memory)))
     }
 
     fn bytes(&mut self) -> Result<Vec<u8>> {
@@ -163,6 +125,8 @@ impl Command {
             "poke" => {
                 let (place, bytes) = (given.place()?.with_context(usage)?, given.bytes()?);
                 ensure!(!bytes.is_empty(), usage());
+                let room = (code.end_of_memory - place) as usize;
+                ensure!(bytes.len() <= room, "the bytes go past the end of memory");
                 Self::Poke(place, bytes)
             }
             "registers" => Self::Registers,

@@ -50,13 +50,14 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(guest: &'a dyn Guest, game: &'a Game) -> Result<Self> {
+        let timeline = Timeline::start(guest, game)?;
         Ok(Self {
             setup: guest.setup(),
             game,
-            code: Code::new(&guest.setup().edition),
+            code: Code::new(&guest.setup().edition, timeline.machine().isa()),
             breakpoints: BTreeSet::new(),
             watchpoints: BTreeSet::new(),
-            timeline: Timeline::start(guest, game)?,
+            timeline,
         })
     }
 

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use crossterm::event::KeyEvent;
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect, Size};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect, Size};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph, Wrap};
@@ -16,7 +17,14 @@ use crate::support::text::{printable, printable_lines};
 use crate::ui::board::BoardView;
 use crate::ui::terminal::Theme;
 
-pub const LEAST_SIZE: Size = Size::new(70, 22);
+pub const LEAST_SIZE: Size = Size::new(72, 22);
+
+/// An address, and a line of a listing with its comment.
+const CODE_WIDTH: u16 = 88;
+/// Enough for the least board and its title.
+const STATE_ROWS: u16 = 10;
+/// An address and sixteen bytes.
+const LONG_MEMORY_LINE: u16 = 55;
 
 /// A reply of more lines than this takes the place of the code.
 const REPLY_LINES: usize = 3;
@@ -78,63 +86,77 @@ impl View {
 }
 
 pub fn draw(frame: &mut Frame, session: &Session, view: &View) {
-    let area = frame.area();
-    let registers = views::registers(session.machine(), area.width.into());
-    let memory_rows = (area.height / 10).min(8);
-    let [top, registers_area, memory_area, reply_area, prompt, keys] = Layout::vertical([
-        Constraint::Fill(1),
-        Constraint::Length(registers.lines().count() as u16 + 1),
-        Constraint::Length(memory_rows + 1),
-        Constraint::Length(REPLY_LINES as u16 + 1),
-        Constraint::Length(1),
-        Constraint::Length(1),
-    ])
-    .areas(area);
-    let counts = views::counts(session);
+    let rows = [
+        Fill(1),
+        Length(REPLY_LINES as u16 + 1),
+        Length(1),
+        Length(1),
+    ];
+    let [body, reply_area, prompt, keys] = Layout::vertical(rows).areas(frame.area());
+    let reply = Paragraph::new(&*view.reply).wrap(Wrap { trim: false });
     if view.has_long_reply() {
-        let reply = Paragraph::new(&*view.reply).scroll((view.scroll as u16, 0));
+        let reply = reply.scroll((view.scroll as u16, 0));
         let block = view.panel("PgUp and PgDn scroll, Esc goes back");
-        frame.render_widget(reply.block(block), top.union(reply_area));
+        frame.render_widget(reply.block(block), body.union(reply_area));
     } else {
-        draw_code_and_board(frame, top, session, view);
-        frame.render_widget(
-            Paragraph::new(registers).block(view.panel(&counts)),
-            registers_area,
-        );
-        let bytes = view.memory_at..view.memory_at + 16 * u32::from(memory_rows);
-        let memory = Paragraph::new(views::memory(session.machine(), bytes, 16));
-        let title = format!("Memory at {}", session.code.describe(view.memory_at));
-        frame.render_widget(memory.block(view.panel(&title)), memory_area);
-        let reply = Paragraph::new(&*view.reply).wrap(Wrap { trim: false });
+        draw_machine(frame, body, session, view);
         frame.render_widget(reply.block(view.panel(&view.title)), reply_area);
     }
     let typed = Line::from(vec![
         Span::styled("> ", view.theme.accent()),
         printable(&view.typed).into(),
     ]);
-    frame.set_cursor_position(((typed.width() as u16).min(area.width - 1), prompt.y));
+    frame.set_cursor_position(((typed.width() as u16).min(prompt.width - 1), prompt.y));
     frame.render_widget(typed, prompt);
-    frame.render_widget(key_line(view.theme), keys);
+    let shortcuts = SHORTCUTS.map(|(number, command)| (format!("F{number}"), command));
+    let shortcuts = shortcuts.into_iter().chain([("q".to_owned(), "quit")]);
+    frame.render_widget(view.theme.keys(shortcuts), keys);
 }
 
-fn draw_code_and_board(frame: &mut Frame, area: Rect, session: &Session, view: &View) {
-    let board = session.search().board();
-    let board_width = if area.width >= 130 && area.height >= 20 {
-        43
+/// The board goes beside the code only where that leaves room for the comments.
+fn draw_machine(frame: &mut Frame, area: Rect, session: &Session, view: &View) {
+    let [upper, lower] = Layout::vertical([Fill(1), Length(STATE_ROWS)]).areas(area);
+    let room = Size::new(area.width.saturating_sub(CODE_WIDTH + 1), upper.height - 1);
+    let board = BoardView::size(view.theme, room);
+    let beside = Layout::horizontal([Fill(1), Length(board.width)]).spacing(1);
+    let (code, state, board) = if board.width <= room.width && board.height <= room.height {
+        let [code, board] = beside.areas(upper);
+        (code, lower, board)
     } else {
-        27
+        let [state, board] = beside.areas(lower);
+        (upper, state, board)
     };
-    let [code_area, board_area] =
-        Layout::horizontal([Constraint::Fill(1), Constraint::Length(board_width)])
-            .spacing(1)
-            .areas(area);
+    draw_code(frame, code, session, view);
+    draw_state(frame, state, session, view);
     let block = view.panel("The guest's board");
-    frame.render_widget(BoardView::new(&board, view.theme), block.inner(board_area));
-    frame.render_widget(block, board_area);
+    let men = session.search().board();
+    frame.render_widget(BoardView::new(&men, view.theme), block.inner(board));
+    frame.render_widget(block, board);
+}
 
+/// The registers, and memory in the rows that they leave.
+fn draw_state(frame: &mut Frame, area: Rect, session: &Session, view: &View) {
+    let registers = views::registers(session.machine(), area.width.into());
+    let rows = [Length(registers.lines().count() as u16 + 1), Fill(1)];
+    let [upper, lower] = Layout::vertical(rows).areas(area);
+    let counts = view.panel(&views::counts(session));
+    frame.render_widget(Paragraph::new(registers).block(counts), upper);
+    let per_line = if area.width >= LONG_MEMORY_LINE {
+        16
+    } else {
+        8
+    };
+    let end = view.memory_at + per_line * u32::from(lower.height);
+    let bytes = view.memory_at..end.min(session.code.end_of_memory);
+    let memory = Paragraph::new(views::memory(session.machine(), bytes, per_line));
+    let title = format!("Memory at {}", session.code.describe(view.memory_at));
+    frame.render_widget(memory.block(view.panel(&title)), lower);
+}
+
+fn draw_code(frame: &mut Frame, area: Rect, session: &Session, view: &View) {
     let pc = session.machine().pc();
     let at = view.code_at.unwrap_or(pc);
-    let rows = usize::from(code_area.height - 1);
+    let rows = usize::from(area.height - 1);
     let before = (rows / 3) as isize - view.scroll;
     let passed = (-before).max(0) as usize;
     let lines = (session.code).lines(session.machine(), at, before.max(0) as usize, rows + passed);
@@ -148,20 +170,5 @@ fn draw_code_and_board(frame: &mut Frame, area: Rect, session: &Session, view: &
         Line::styled(printable(&views::code_line(session, line)), style)
     });
     let code = Paragraph::new(lines.collect::<Vec<_>>());
-    frame.render_widget(
-        code.block(view.panel(&session.code.describe(at))),
-        code_area,
-    );
-}
-
-fn key_line(theme: Theme) -> Line<'static> {
-    let keys = SHORTCUTS.map(|(number, command)| (format!("F{number}"), command));
-    (keys.into_iter().chain([("q".to_owned(), "quit")]))
-        .flat_map(|(key, action)| {
-            [
-                Span::styled(key, theme.accent()),
-                format!(" {action}  ").into(),
-            ]
-        })
-        .collect()
+    frame.render_widget(code.block(view.panel(&session.code.describe(at))), area);
 }

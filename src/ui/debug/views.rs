@@ -9,8 +9,8 @@ use crate::chess::san;
 use crate::harness::debugger::{CodeLine, Profile, Session};
 use crate::machine::Machine;
 use crate::program::Answer;
-use crate::support::text::grouped;
-use crate::ui::table::Table;
+use crate::support::text::{counted, grouped};
+use crate::ui::table::{Table, fill, paragraph};
 
 fn unit(machine: &dyn Machine) -> &'static str {
     match machine.isa() {
@@ -23,11 +23,11 @@ fn unit(machine: &dyn Machine) -> &'static str {
 /// The arcs and cycles so far, and the best move.
 pub fn counts(session: &Session) -> String {
     let search = session.search();
-    let (arcs, cycles) = (grouped(search.arcs()), grouped(search.cycles()));
+    let (arcs, cycles) = (counted(search.arcs(), "arc"), grouped(search.cycles()));
     let best = (search.progress().best)
         .map(|best| format!(", best {}", san(session.game.position(), best)));
     format!(
-        "{arcs} arcs, {cycles} {}{}",
+        "{arcs}, {cycles} {}{}",
         unit(session.machine()),
         best.unwrap_or_default()
     )
@@ -63,7 +63,7 @@ fn ending(position: &Chess, answer: &Answer) -> String {
     let note = answer
         .note
         .as_ref()
-        .map(|note| format!("\n{note}"))
+        .map(|note| format!("\n{}", paragraph(note)))
         .unwrap_or_default();
     format!("The search has ended: {result}{score}.{note}")
 }
@@ -91,21 +91,30 @@ pub fn code_line(session: &Session, line: &CodeLine) -> String {
 
 /// As many to a line as fit in `width` columns.
 pub fn registers(machine: &dyn Machine, width: usize) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for register in machine.registers() {
+    let cells = machine.registers().into_iter().map(|register| {
         let digits = register.bits.div_ceil(4) as usize;
         // Numbered registers then stand in columns.
         let name_width = if register.bits == 32 { 3 } else { 0 };
-        let cell = format!(
+        format!(
             "{:>name_width$}={:0digits$X}",
             register.name, register.value
-        );
-        match lines.last_mut() {
-            Some(line) if line.len() + 1 + cell.len() <= width => *line += &format!(" {cell}"),
-            _ => lines.push(cell),
-        }
-    }
-    lines.join("\n")
+        )
+    });
+    fill(cells.chain(flags(machine)), width)
+}
+
+/// The status register bit by bit. The System/370 has only its condition code.
+fn flags(machine: &dyn Machine) -> Option<String> {
+    let (holder, letters) = match machine.isa() {
+        Isa::Mos6502 => ("P", "NV..DIZC"),
+        Isa::Z80 => ("AF", "SZ.H.PNC"),
+        Isa::S370 => return None,
+    };
+    let status = (machine.registers().into_iter()).find(|register| register.name == holder)?;
+    let bits = (letters.chars().zip((0..8).rev()))
+        .filter(|&(letter, _)| letter != '.')
+        .map(|(letter, bit)| format!(" {letter}={}", status.value >> bit & 1));
+    Some(format!("flags:{}", bits.collect::<String>()))
 }
 
 pub fn memory(machine: &dyn Machine, bytes: Range<u32>, per_line: u32) -> String {
