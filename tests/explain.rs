@@ -143,3 +143,13 @@ fn in_a_browser_the_board_follows_the_keys() {
         .and_then(|rest| rest.split('<').next());
     assert_eq!(title, Some("Rb7 8/1r5p/5k2/5p2/p1p2P2/P2pPK2/1P1R3P/8"));
 }
+
+#[test]
+fn a_page_says_when_the_search_gave_no_move() {
+    let user = User::new();
+    user.output(&["explain", "sargon:budget=0.01", "wac:3", "--html", "a.html"]);
+    assert!(
+        user.read("a.html")
+            .contains("<h1>Sargon gives no move (budget)</h1>")
+    );
+}

@@ -10,7 +10,7 @@ pub use text::write_text;
 use crate::chess::san;
 use crate::harness::study::{Study, Watched};
 use crate::program::explanation::{MOST_NODES, Node};
-use crate::support::text::grouped;
+use crate::support::text::{counted, grouped};
 
 /// The move in SAN, or the outcome of a search that gave none.
 fn choice(study: &Study, search: &Watched) -> String {
@@ -30,7 +30,7 @@ fn summary(search: &Watched) -> Vec<String> {
     let answer = &search.explanation.answer;
     let figures = [
         answer.score.map(|score| format!("score {score}")),
-        answer.arcs.map(|arcs| format!("{} arcs", grouped(arcs))),
+        answer.arcs.map(|arcs| counted(arcs, "arc")),
         (answer.machine_seconds).map(|seconds| format!("{seconds:.2} s of machine time")),
     ];
     let figures: Vec<_> = figures.into_iter().flatten().collect();

@@ -24,7 +24,8 @@ struct Page<'a> {
 struct Search<'a> {
     title: &'static str,
     name: String,
-    choice: String,
+    /// Such as `plays Nf3`.
+    deed: String,
     summary: Vec<String>,
     extent: String,
     sections: &'a [Section],
@@ -55,7 +56,10 @@ pub fn page(study: &Study) -> Result<String> {
         searches.push(Search {
             title: search.spec.entry().title,
             name: name(search),
-            choice: choice(study, search),
+            deed: match search.explanation.answer.best {
+                Some(_) => format!("plays {}", choice(study, search)),
+                None => format!("gives no move ({})", choice(study, search)),
+            },
             summary: summary(search),
             extent: extent(&search.explanation.tree),
             sections: &search.explanation.sections,
