@@ -206,8 +206,11 @@ fn the_screen_shows_source_board_and_registers_and_is_given_back() {
     terminal.wait_for("TRY_CANDIDATE:");
     terminal.wait_for("; TRY_CANDIDATE: weigh one of our moves, and keep");
     terminal.wait_for("PC=");
-    terminal.resize(1, 1);
+    terminal.resize(20, 4);
+    terminal.wait_for("too small");
     terminal.resize(80, 24);
+    // crossterm holds back a key that comes in the same instant as a resize.
+    terminal.wait_for("PC=");
     terminal.enter("continue");
     terminal.wait_for("The search has ended: c3");
     terminal.enter("q");
