@@ -1,8 +1,8 @@
 //! An IBM System/370 in the problem state, with 16 MB of storage and 24-bit addresses.
 //!
 //! It has the general instructions of the RR, RX, RS and SI formats. A program exception is a
-//! fault, and a cycle is an instruction. Not emulated: the storage-to-storage, decimal and
-//! floating-point instructions, input and output, and the supervisor.
+//! fault. A cycle is an instruction, or a word that MVCL or CLCL passes. Not emulated: the
+//! storage-to-storage, decimal and floating-point instructions, input and output, and the supervisor.
 
 mod arithmetic;
 mod execute;

@@ -145,6 +145,7 @@ impl Processor {
                 .write(to.address + offset, self.padded(from, offset, r2));
         }
         self.compare(to.length, from.length);
+        self.charge_for(to.length);
         self.advance_field(r1, to, to.length);
         self.advance_field(r2, from, moved);
         Ok(())
@@ -162,9 +163,15 @@ impl Processor {
         let equal = (0..length).map(bytes).take_while(|(a, b)| a == b).count() as u32;
         let (a, b) = bytes(equal);
         self.compare(a, b);
+        self.charge_for(equal);
         self.advance_field(r1, first, equal.min(first.length));
         self.advance_field(r2, second, equal.min(second.length));
         Ok(())
+    }
+
+    /// Were 16 MB one cycle, a loop around a long instruction would never spend its budget.
+    fn charge_for(&mut self, bytes: u32) {
+        self.instructions += u64::from(bytes / 4);
     }
 
     fn field(&self, even: usize) -> Outcome<Field> {

@@ -9,7 +9,7 @@ use shakmaty::{Board, Move};
 use super::{Answer, Event, Flow, Limits, Outcome, Progress};
 use crate::chess::Game;
 use crate::machine::{Machine, Probes};
-pub use run::{End, Runner, run, search};
+pub use run::{End, Runner, run, search, watch};
 pub use setup::{CORE, EDITION, LISTING, Setup, budget_setting};
 
 /// The adapter of an emulated program.
@@ -49,6 +49,11 @@ pub trait Search {
 
     /// The board as the guest holds it at this instant.
     fn board(&self) -> Board;
+
+    /// As [`Setup::locate`], with whatever the machine's state adds to it.
+    fn locate(&self, setup: &Setup, address: u32) -> String {
+        setup.locate(address)
+    }
 
     /// Where the guest starts on another move of the root position.
     fn root_move_break(&self) -> u32;

@@ -9,10 +9,15 @@ use crate::program::{Answer, Event, Flow, Limits, Observer, Outcome, Progress};
 /// limit is never overrun by much.
 const STRIDE_AN_ARC: u64 = 100;
 
+/// So many breaks without an arc are a loop. Each costs the host far more than the guest, so
+/// waiting for the budget could take minutes.
+const MOST_IDLE_BREAKS: u64 = 100_000;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum End {
     Finished,
     Budget,
+    Loop,
     Interrupted,
     Fault(Fault),
 }
@@ -24,6 +29,9 @@ pub struct Runner {
     budget: u64,
     /// An adapter may leave cycles out of its count, so a guest lost among them needs this stop.
     backstop: u64,
+    breaks: u64,
+    /// The arcs when `breaks` was last a multiple of [`MOST_IDLE_BREAKS`].
+    arcs_then: Option<u64>,
     /// What the adapter has reported and nobody has taken yet.
     pub events: Vec<Event>,
 }
@@ -38,6 +46,8 @@ impl Runner {
             backstop: (search.machine().cycles())
                 .saturating_add(budget.saturating_mul(2))
                 .saturating_add(setup.cycles(10.0)),
+            breaks: 0,
+            arcs_then: None,
             events: Vec::new(),
         }
     }
@@ -60,25 +70,37 @@ impl Runner {
             Stop::Fault(fault) => Some(End::Fault(fault)),
             Stop::Break => {
                 watch(search);
-                (search.at_break(&mut self.events) == Flow::Stop).then_some(End::Finished)
+                match search.at_break(&mut self.events) {
+                    Flow::Stop => Some(End::Finished),
+                    Flow::Continue => self.is_looping(search).then_some(End::Loop),
+                }
             }
         }
     }
 
+    fn is_looping<S: Search + ?Sized>(&mut self, search: &S) -> bool {
+        self.breaks += 1;
+        self.breaks.is_multiple_of(MOST_IDLE_BREAKS)
+            && self.arcs_then.replace(search.arcs()) == Some(search.arcs())
+    }
+
     pub fn conclude<S: Search + ?Sized>(&self, setup: &Setup, search: &S, end: &End) -> Answer {
         let mut answer = search.answer();
+        let mut stop = |cause: &str| {
+            let place = search.locate(setup, search.machine().pc());
+            answer.outcome = Outcome::Budget;
+            answer.note = Some(format!("{cause} at {place}"));
+        };
         match end {
             End::Finished => {}
             End::Interrupted => answer.outcome = Outcome::Budget,
-            End::Budget => {
-                let (seconds, place) = (self.seconds, setup.locate(search.machine().pc()));
-                answer.outcome = Outcome::Budget;
-                answer.note = Some(format!(
-                    "the budget of {seconds} machine seconds ran out at {place}"
-                ));
-            }
+            End::Budget => stop(&format!(
+                "the budget of {} machine seconds ran out",
+                self.seconds
+            )),
+            End::Loop => stop("the guest was stopped in an endless loop"),
             End::Fault(fault) => {
-                let cause = format!("{} at {}", fault.cause, setup.locate(fault.address));
+                let cause = format!("{} at {}", fault.cause, search.locate(setup, fault.address));
                 answer = Answer {
                     iterations: answer.iterations,
                     ..Answer::failure(Outcome::Fault, cause)
@@ -101,22 +123,41 @@ pub fn search(
     limits: &Limits,
     observer: Option<&mut dyn Observer>,
 ) -> Answer {
-    let mut search = match guest.start(game, limits) {
-        Ok(search) => search,
-        Err(answer) => return *answer,
-    };
-    let mut answer = run(guest.setup(), &mut *search, limits, observer, &mut |_| {});
-    if let Some(note) = &mut answer.note
-        && answer.outcome != Outcome::Move
-        && let Some(store) = wild_store::find(guest, game, limits, search.machine())
-    {
-        *note = format!("{note}; {store}");
+    match guest.start(game, limits) {
+        Ok(mut search) => run(guest, game, &mut *search, limits, observer),
+        Err(answer) => *answer,
     }
-    answer
 }
 
-/// Runs a started search. `watch` sees every break before the adapter does.
+/// Runs a search that `guest` has started with this game and these limits.
 pub fn run<S: Search + ?Sized>(
+    guest: &dyn Guest,
+    game: &Game,
+    search: &mut S,
+    limits: &Limits,
+    observer: Option<&mut dyn Observer>,
+) -> Answer {
+    let answer = drive(guest.setup(), search, limits, observer, &mut |_| {});
+    wild_store::add_to_note(answer, guest, game, limits, search.machine())
+}
+
+/// As [`run`] with no limits, and with further breaks. `see` comes before the adapter at each.
+pub fn watch<S: Search>(
+    guest: &dyn Guest,
+    game: &Game,
+    search: &mut S,
+    breaks: Vec<u32>,
+    see: &mut dyn FnMut(&S),
+) -> Answer {
+    let mut probes = search.probes();
+    probes.breaks.extend(breaks);
+    search.machine_mut().set_probes(probes);
+    let limits = Limits::default();
+    let answer = drive(guest.setup(), search, &limits, None, see);
+    wild_store::add_to_note(answer, guest, game, &limits, search.machine())
+}
+
+fn drive<S: Search + ?Sized>(
     setup: &Setup,
     search: &mut S,
     limits: &Limits,

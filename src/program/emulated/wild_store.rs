@@ -6,19 +6,31 @@
 use super::{Guest, Runner};
 use crate::chess::Game;
 use crate::machine::Machine;
-use crate::program::Limits;
+use crate::program::{Answer, Limits, Outcome};
 use crate::rom::EditionKind;
 
 /// The first replay looks at the code this often; the second steps through one such stretch.
 const STRIDE: u64 = 1_000_000;
 
-/// Names the store, if the instructions in `wreck` are no longer those that were loaded.
-pub fn find(
+/// Adds the store to the cause of a failure. `wreck` is the machine that gave the answer.
+pub fn add_to_note(
+    mut answer: Answer,
     guest: &dyn Guest,
     game: &Game,
     limits: &Limits,
     wreck: &dyn Machine,
-) -> Option<String> {
+) -> Answer {
+    if let Some(note) = &mut answer.note
+        && answer.outcome != Outcome::Move
+        && let Some(store) = find(guest, game, limits, wreck)
+    {
+        *note = format!("{note}; {store}");
+    }
+    answer
+}
+
+/// Names the store, if the instructions in `wreck` are no longer those that were loaded.
+fn find(guest: &dyn Guest, game: &Game, limits: &Limits, wreck: &dyn Machine) -> Option<String> {
     let setup = guest.setup();
     if setup.edition.kind != EditionKind::Custom {
         return None;

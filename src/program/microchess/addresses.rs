@@ -33,6 +33,7 @@ pub struct Addresses {
     pub scan_exit: u32,
     pub get_key: u32,
     pub on_break: u32,
+    pub warm_start: u32,
 }
 
 impl Addresses {
@@ -66,6 +67,7 @@ impl Addresses {
             scan_exit: monitor("SCAN_EXIT")?,
             get_key: monitor("GET_KEY_ENTRY")?,
             on_break: monitor("ON_IRQ")?,
+            warm_start: monitor("WARM_START")?,
         })
     }
 }

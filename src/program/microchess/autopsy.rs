@@ -3,6 +3,7 @@
 use super::tape::Tape;
 use crate::machine::kim1::Kim1;
 use crate::machine::{Fault, Machine};
+use crate::program::emulated::Setup;
 use crate::program::{Answer, Outcome};
 
 const JSR: u8 = 0x20;
@@ -27,18 +28,19 @@ pub fn stray_break(kim: &Kim1) -> Fault {
     }
 }
 
-/// A fault outside the listing has no line of its own, so the last call that has one is named.
-pub fn failure(tape: &Tape, kim: &Kim1, fault: &Fault) -> Answer {
-    let source = tape.setup.edition.source.as_ref();
+/// An address outside the listing has no line of its own, so the last call that has one is named.
+pub fn locate(setup: &Setup, kim: &Kim1, address: u32) -> String {
+    let source = setup.edition.source.as_ref();
     let has_line = |address| source.is_some_and(|source| source.line_at(address).is_some());
     let caller = (0..!register(kim, "S"))
         .map(|depth| stacked_address(kim, depth).wrapping_sub(2).into())
         .find(|&call| has_line(call) && kim.peek(call) == JSR)
-        .filter(|_| !has_line(fault.address))
-        .map(|call| format!(", after the call at {}", tape.setup.locate(call)));
-    let (place, caller) = (tape.setup.locate(fault.address), caller.unwrap_or_default());
-    Answer::failure(
-        Outcome::Fault,
-        format!("{} at {place}{caller}", fault.cause),
-    )
+        .filter(|_| !has_line(address))
+        .map(|call| format!(", after the call at {}", setup.locate(call)));
+    setup.locate(address) + &caller.unwrap_or_default()
+}
+
+pub fn failure(tape: &Tape, kim: &Kim1, fault: &Fault) -> Answer {
+    let place = locate(&tape.setup, kim, fault.address);
+    Answer::failure(Outcome::Fault, format!("{} at {place}", fault.cause))
 }

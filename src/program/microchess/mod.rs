@@ -225,7 +225,7 @@ impl Program for Microchess {
         let mut answer = match beginning.search {
             Ok(mut search) => {
                 let hearer = observer.as_deref_mut().map(|o| o as &mut dyn Observer);
-                let answer = emulated::run(self.setup(), &mut search, limits, hearer, &mut |_| {});
+                let answer = emulated::run(self, game, &mut search, limits, hearer);
                 if let Some(observer) = observer
                     && let Some(display) = search.final_display()
                 {
@@ -261,7 +261,7 @@ impl Program for Microchess {
 
     fn explain(&mut self, game: &Game, why_not: Option<Move>) -> Result<Explanation> {
         match self.begin(game, &Limits::default()).search {
-            Ok(search) => explain::explain(search, why_not),
+            Ok(search) => explain::explain(self, game, search, why_not),
             Err(answer) => Ok(Explanation {
                 answer: *answer,
                 sections: Vec::new(),

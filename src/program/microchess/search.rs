@@ -5,14 +5,14 @@ use std::sync::Arc;
 use shakmaty::uci::UciMove;
 use shakmaty::{Board, Color, Move, Position, Rank, Role};
 
-use super::autopsy::{failure, register, stacked_address, stray_break};
+use super::autopsy::{failure, locate, register, stacked_address, stray_break};
 use super::men::{self, Lists, Men};
 use super::operator::look;
 use super::tape::Tape;
 use crate::chess::Game;
 use crate::machine::kim1::Kim1;
 use crate::machine::{Core, FIRST_PATIENCE, Fault, Machine, Probes};
-use crate::program::emulated::{self, referee};
+use crate::program::emulated::{self, Setup, referee};
 use crate::program::{Answer, Event, Flow, Outcome, Progress};
 
 /// The program resigns if its best score is lower.
@@ -170,6 +170,10 @@ impl Search {
         self.verdict = Some(verdict);
         Flow::Stop
     }
+
+    fn fail(&mut self, fault: &Fault) -> Flow {
+        self.end(failure(&self.tape, &self.kim, fault))
+    }
 }
 
 /// The move on the display, refereed.
@@ -201,6 +205,7 @@ impl emulated::Search for Search {
             at.scan_exit,
             at.get_key,
             at.on_break,
+            at.warm_start,
         ];
         if self.view.is_some() {
             breaks.extend([at.flip, at.flipped]);
@@ -225,15 +230,18 @@ impl emulated::Search for Search {
                 }
             }
             pc if pc == at.search_end => return self.end(self.read_verdict()),
-            pc if pc == at.on_break => {
-                return self.end(failure(&self.tape, &self.kim, &stray_break(&self.kim)));
-            }
+            pc if pc == at.on_break => return self.fail(&stray_break(&self.kim)),
             pc if pc == at.get_key => {
-                let fault = Fault {
+                return self.fail(&Fault {
                     address: stacked_address(&self.kim, 0).wrapping_sub(2).into(),
                     cause: "the guest left its search unfinished and read the keypad".into(),
-                };
-                return self.end(failure(&self.tape, &self.kim, &fault));
+                });
+            }
+            pc if pc == at.warm_start => {
+                return self.fail(&Fault {
+                    address: pc,
+                    cause: "the guest left its search unfinished for the monitor".into(),
+                });
             }
             _ => {}
         }
@@ -274,6 +282,10 @@ impl emulated::Search for Search {
             Some(view) => men::board(&view.before_flip.unwrap_or(self.lists()), view.mover),
             None => self.question.game.position().board().clone(),
         }
+    }
+
+    fn locate(&self, setup: &Setup, address: u32) -> String {
+        locate(setup, &self.kim, address)
     }
 
     fn root_move_break(&self) -> u32 {

@@ -169,11 +169,9 @@ impl Program for Sargon {
         let mut watcher = Watcher::new(&self.setup.edition, self.addresses, why_not)?;
         let answer = match SargonSearch::new(self, game, &limits) {
             Ok(mut search) => {
-                let mut probes = search.probes();
-                probes.breaks.extend(watcher.breaks());
-                search.machine_mut().set_probes(probes);
-                let watch = &mut |search: &SargonSearch| watcher.see(search.z80());
-                emulated::run(&self.setup, &mut search, &limits, None, watch)
+                let breaks = watcher.breaks();
+                let see = &mut |search: &SargonSearch| watcher.see(search.z80());
+                emulated::watch(self, game, &mut search, breaks, see)
             }
             Err(answer) => *answer,
         };

@@ -138,8 +138,8 @@ impl Watcher {
         })
     }
 
-    pub fn breaks(&self) -> impl Iterator<Item = u32> {
-        self.points.iter().map(|&(address, _)| address)
+    pub fn breaks(&self) -> Vec<u32> {
+        self.points.iter().map(|&(address, _)| address).collect()
     }
 
     pub fn see(&mut self, z80: &Z80) {

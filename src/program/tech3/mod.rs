@@ -178,8 +178,7 @@ impl Program for Tech3 {
     }
 
     fn explain(&mut self, game: &Game, why_not: Option<Move>) -> Result<Explanation> {
-        let driver = self.driver(game, &Limits::default());
-        let watched = watch::search(&self.setup, driver, why_not)?;
+        let watched = watch::search(self, game, why_not)?;
         Ok(explain::tell(game.position(), watched, why_not))
     }
 

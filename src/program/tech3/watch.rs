@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use anyhow::Result;
 use shakmaty::{CastlingMode, Move};
 
+use super::Tech3;
 use super::driver::{Call, Driver, RETURN_ADDRESS};
 use super::encoding::move_of;
-use crate::program::emulated::{self, Search, Setup};
+use crate::chess::Game;
+use crate::program::emulated::{self, Search};
 use crate::program::explanation::{Node, Recorder};
 use crate::program::{Answer, Limits};
 
@@ -75,15 +77,13 @@ struct Watcher {
     is_answered: bool,
 }
 
-pub fn search(setup: &Setup, mut driver: Driver, favourite: Option<Move>) -> Result<Watched> {
-    let at = |name| setup.edition.address(name);
+pub fn search(program: &Tech3, game: &Game, favourite: Option<Move>) -> Result<Watched> {
+    let at = |name| program.setup.edition.address(name);
     let mut sights = vec![(RETURN_ADDRESS, Sight::Return)];
     for (name, sight) in SIGHTS {
         sights.push((at(name)?, sight));
     }
-    let mut probes = driver.probes();
-    probes.breaks = sights.iter().map(|&(address, _)| address).collect();
-    driver.machine_mut().set_probes(probes);
+    let breaks = sights.iter().map(|&(address, _)| address).collect();
     let mut watcher = Watcher {
         sights,
         root_move: at("MOVE")?,
@@ -93,7 +93,8 @@ pub fn search(setup: &Setup, mut driver: Driver, favourite: Option<Move>) -> Res
         is_answered: false,
     };
     let see = &mut |driver: &Driver| watcher.see(driver);
-    let answer = emulated::run(setup, &mut driver, &Limits::default(), None, see);
+    let mut driver = program.driver(game, &Limits::default());
+    let answer = emulated::watch(program, game, &mut driver, breaks, see);
     Ok(Watched {
         answer,
         calls: watcher.calls,

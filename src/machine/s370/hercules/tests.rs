@@ -96,7 +96,7 @@ fn on_the_interpreter(machine: &mut System370, case: &[u8]) -> Ending {
         machine.set_register(number, u32::from_be_bytes(*word));
     }
     machine.jump(SANDBOX + CODE as u32);
-    let Stop::Fault(fault) = machine.run(machine.cycles() + 100) else {
+    let Stop::Fault(fault) = machine.run(machine.cycles() + 1000) else {
         panic!("{} has no end", hex::encode(case));
     };
     let memory = (CODE..REGISTERS).map(|offset| machine.peek(SANDBOX + offset as u32));

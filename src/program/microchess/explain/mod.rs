@@ -4,7 +4,6 @@ mod candidate;
 mod trace;
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use anyhow::Result;
 use shakmaty::uci::UciMove;
@@ -12,36 +11,36 @@ use shakmaty::{CastlingMode, Chess, Move, Position, Role};
 
 use super::chores::describe_stand_ins;
 use super::search::{LOWEST_PLAYABLE, Question, Search};
-use crate::chess::san;
-use crate::machine::Machine;
-use crate::program::Limits;
-use crate::program::emulated::{self, Search as _};
+use crate::chess::{Game, san};
+use crate::program::Outcome;
+use crate::program::emulated::{self, Guest, Search as _};
 use crate::program::explanation::{Diagram, Explanation, Section};
 use crate::support::text::{counted, grouped};
 use candidate::{Candidate, Tally, Term};
 use trace::Trace;
 
-pub fn explain(mut search: Search, why_not: Option<Move>) -> Result<Explanation> {
-    let tape = Arc::clone(&search.tape);
+pub fn explain(
+    guest: &dyn Guest,
+    game: &Game,
+    mut search: Search,
+    why_not: Option<Move>,
+) -> Result<Explanation> {
     let favourite = why_not.map(|asked| asked.to_uci(CastlingMode::Standard));
-    let mut trace = Trace::new(&tape, search.question.side(), favourite)?;
-    let mut probes = search.probes();
-    probes.breaks.extend(trace.breaks());
-    search.kim.set_probes(probes);
-    let watch = &mut |search: &Search| trace.watch(search);
-    let answer = emulated::run(&tape.setup, &mut search, &Limits::default(), None, watch);
+    let mut trace = Trace::new(&search.tape, search.question.side(), favourite)?;
+    let breaks = trace.breaks();
+    let see = &mut |search: &Search| trace.watch(search);
+    let answer = emulated::watch(guest, game, &mut search, breaks, see);
 
     let teller = Teller::new(&search.question, &trace);
     let mut sections: Vec<_> = why_not
         .map(|asked| teller.why_not(asked))
         .into_iter()
         .collect();
-    sections.push(teller.choice(search.arcs()));
-    sections.extend(teller.ranked.first().map(|best| {
-        let title = format!("The score of {}", teller.name(best));
-        arithmetic(Section::new(title).say(HOW_IT_SCORES), best)
-    }));
-    sections.extend([teller.counts(), teller.scores()]);
+    sections.push(teller.choice(answer.outcome, search.arcs()));
+    if let Some(best) = teller.ranked.first() {
+        let score = Section::new(format!("The score of {}", teller.name(best))).say(HOW_IT_SCORES);
+        sections.extend([arithmetic(score, best), teller.counts(), teller.scores()]);
+    }
     Ok(Explanation {
         answer,
         sections,
@@ -84,12 +83,18 @@ impl<'a> Teller<'a> {
         Some(diagram.play(candidate.threat?))
     }
 
-    fn choice(&self, arcs: u64) -> Section {
+    fn choice(&self, outcome: Outcome, arcs: u64) -> Section {
         let section = Section::new("The choice").say(
             "Microchess has no minimax. It makes each candidate move, counts what both sides \
              could do next, folds the counts into a score, and plays the first move with the \
              highest.",
         );
+        if matches!(outcome, Outcome::Budget | Outcome::Fault) {
+            let scored = counted(self.ranked.len() as u64, "candidate");
+            return section.say(format!(
+                "The search was cut short when it had scored {scored}."
+            ));
+        }
         let section = match self.ranked[..] {
             [] => section.say("It found no move to try."),
             [best, ..] if best.score < LOWEST_PLAYABLE => section.say(format!(

@@ -116,9 +116,9 @@ impl Trace {
         })
     }
 
-    pub fn breaks(&self) -> impl Iterator<Item = u32> {
+    pub fn breaks(&self) -> Vec<u32> {
         let around_terms = (self.arithmetic.iter()).flat_map(|(&at, &length)| [at, at + length]);
-        self.places.keys().copied().chain(around_terms)
+        self.places.keys().copied().chain(around_terms).collect()
     }
 
     pub fn into_tree(self) -> Node {
