@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::operands::quoted;
 use super::s370::ebcdic;
+use super::value::{Fault, Value};
 
 const MAX_NESTING: usize = 64;
 
@@ -26,62 +27,6 @@ pub enum Notation {
     Ibm,
 }
 
-/// What an address is relative to. Only the 370 has anything but absolute values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Section {
-    Absolute,
-    Program,
-    Dummy(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Value {
-    pub number: i64,
-    /// Whether pass one knew it at this line.
-    pub is_early: bool,
-    section: Section,
-    /// Addresses added less addresses subtracted: the difference of two is a plain number.
-    relocations: i64,
-}
-
-impl Value {
-    /// Stands in for an undefined symbol. It is 1 so that it can be a divisor.
-    pub const UNKNOWN: Self = Self::absolute(1).late();
-
-    const fn absolute(number: i64) -> Self {
-        Self {
-            number,
-            is_early: true,
-            section: Section::Absolute,
-            relocations: 0,
-        }
-    }
-
-    pub fn address(address: u32, section: Section) -> Self {
-        let relocations = (section != Section::Absolute).into();
-        Self {
-            section,
-            relocations,
-            ..Self::absolute(address.into())
-        }
-    }
-
-    pub const fn late(self) -> Self {
-        Self {
-            is_early: false,
-            ..self
-        }
-    }
-
-    pub fn section(self) -> Section {
-        if self.relocations == 0 {
-            Section::Absolute
-        } else {
-            self.section
-        }
-    }
-}
-
 /// Bad syntax is an error. Bad arithmetic is returned beside a value instead, since the stand-in
 /// for a later symbol can cause it where the real value does not.
 ///
@@ -91,7 +36,7 @@ pub fn evaluate(
     notation: Notation,
     here: Value,
     look_up: &mut dyn FnMut(&str) -> Value,
-) -> Result<(Value, Option<&'static str>)> {
+) -> Result<(Value, Fault)> {
     ensure!(!text.trim().is_empty(), "an operand is missing");
     let mut parser = Parser {
         rest: text,
@@ -107,16 +52,8 @@ pub fn evaluate(
         "unexpected `{}` in `{text}`",
         parser.rest.trim()
     );
-    if !(0..=1).contains(&value.relocations) {
-        return Ok((
-            Value {
-                relocations: 0,
-                ..value
-            },
-            Some("the result is neither a number nor an address"),
-        ));
-    }
-    Ok((value, parser.fault))
+    let (value, fault) = value.completed();
+    Ok((value, fault.or(parser.fault)))
 }
 
 pub fn is_name(text: &str, notation: Notation) -> bool {
@@ -138,7 +75,7 @@ struct Parser<'a> {
     here: Value,
     look_up: &'a mut dyn FnMut(&str) -> Value,
     nesting: usize,
-    fault: Option<&'static str>,
+    fault: Fault,
 }
 
 impl<'a> Parser<'a> {
@@ -191,10 +128,7 @@ impl<'a> Parser<'a> {
             self.apply(Value::absolute(0), "-", value)
         } else if is_micro && self.take("~") {
             let value = self.unary()?;
-            Value {
-                number: !value.number,
-                ..value
-            }
+            value.with_number(!value.number)
         } else if is_micro && self.take("<") {
             self.byte_of_rest(0)?
         } else if is_micro && self.take(">") {
@@ -209,10 +143,7 @@ impl<'a> Parser<'a> {
     /// As in MOS's assembler, `>TABLE+1` is the high byte of the sum.
     fn byte_of_rest(&mut self, shift: u32) -> Result<Value> {
         let value = self.binary(0)?;
-        Ok(Value {
-            number: (value.number >> shift) & 0xFF,
-            ..value
-        })
+        Ok(value.with_number((value.number >> shift) & 0xFF))
     }
 
     fn term(&mut self) -> Result<Value> {
@@ -284,43 +215,9 @@ impl<'a> Parser<'a> {
     }
 
     fn apply(&mut self, left: Value, operator: &str, right: Value) -> Value {
-        let (a, b) = (left.number, right.number);
-        let number = match operator {
-            "+" => a.checked_add(b),
-            "-" => a.checked_sub(b),
-            "*" => a.checked_mul(b),
-            "/" => a.checked_div(b),
-            "&" => Some(a & b),
-            "|" => Some(a | b),
-            "^" => Some(a ^ b),
-            "<<" if (0..32).contains(&b) => a.checked_mul(1 << b),
-            ">>" if (0..32).contains(&b) => Some(a >> b),
-            _ => None,
-        };
-        if number.is_none() {
-            self.fault = Some(if b == 0 {
-                "division by zero"
-            } else {
-                "overflow"
-            });
-        }
-        let sign = if operator == "-" { -1 } else { 1 };
-        let addresses = [left, right].map(|value| value.relocations != 0);
-        if addresses.contains(&true) && !matches!(operator, "+" | "-") {
-            self.fault = Some("an address is multiplied or divided");
-        } else if addresses == [true, true] && left.section != right.section {
-            self.fault = Some("addresses of two sections are mixed");
-        }
-        Value {
-            number: number.unwrap_or(0),
-            is_early: left.is_early && right.is_early,
-            section: if addresses[0] {
-                left.section
-            } else {
-                right.section
-            },
-            relocations: left.relocations + sign * right.relocations,
-        }
+        let (value, fault) = left.combine(operator, right);
+        self.fault = fault.or(self.fault);
+        value
     }
 }
 

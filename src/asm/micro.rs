@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::expression::{Notation, Section};
+use super::expression::Notation;
 use super::operands::{first_word, quoted, split, until};
 use super::pass::{Dialect, Pass};
+use super::value::Section;
 
 /// The instructions of a microprocessor. Mnemonics and names come in upper case.
 pub trait Processor: Default {

@@ -9,8 +9,10 @@ mod operands;
 mod pass;
 mod printout;
 mod s370;
+mod symbols;
 #[cfg(test)]
 mod tests;
+mod value;
 mod z80;
 
 use std::collections::BTreeMap;

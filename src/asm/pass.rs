@@ -1,21 +1,21 @@
-//! The two passes: the location counter, the symbols, the image and the faults.
+//! The two passes: the location counter, the image and the faults.
 //!
 //! Both passes run the same code. The first only places the symbols; the second reports.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail, ensure};
 
-use super::expression::{self, Notation, Section, Value};
+use super::expression::{self, Notation};
+use super::symbols::{Symbols, WaitingEquate};
+use super::value::{Section, Value};
 use super::{Assembly, Image, SourceLine};
 
 const MAX_LINES: usize = 100_000;
 const MAX_LINE_LENGTH: usize = 1000;
 const MAX_IMAGE_BYTES: usize = 1 << 20;
 const MAX_REPORTED_FAULTS: usize = 20;
-/// How long a chain of equates may be in which each refers to a later one.
-const MAX_FORWARD_EQUATES: usize = 16;
 
 /// The syntax and instructions of one machine. Each pass starts with a fresh one.
 pub trait Dialect: Default {
@@ -29,24 +29,10 @@ pub trait Dialect: Default {
     }
 }
 
-struct Symbol {
-    /// None while an equate waits for later symbols.
-    value: Option<Value>,
-    line: usize,
-}
-
-struct WaitingEquate {
-    name: String,
-    expression: String,
-    line: usize,
-    here: Value,
-}
-
 pub struct Pass {
     notation: Notation,
     is_final: bool,
-    symbols: HashMap<String, Symbol>,
-    waiting: Vec<WaitingEquate>,
+    symbols: Symbols,
     section: Section,
     location: u32,
     line: SourceLine,
@@ -65,34 +51,29 @@ pub fn assemble<D: Dialect>(file: &str, source: &str) -> Result<Assembly> {
         source.lines().count() <= MAX_LINES,
         "{file} is longer than the limit of {MAX_LINES} lines"
     );
-    let mut first = Pass::new(D::NOTATION, HashMap::new(), false);
+    let mut first = Pass::new(D::NOTATION, Symbols::default(), false);
     first.run::<D>(&source);
-    first.resolve_waiting_equates();
+    first.symbols.resolve_waiting(D::NOTATION);
 
     let mut second = Pass::new(D::NOTATION, first.symbols, true);
     let lines = second.run::<D>(&source);
     if !second.faults.is_empty() {
         bail!(second.report(file));
     }
-    let symbols = (second.symbols.into_iter())
-        .filter(|(name, _)| expression::is_name(name, D::NOTATION))
-        .filter_map(|(name, symbol)| Some((name, symbol.value?.number as u32)))
-        .collect();
     Ok(Assembly {
         file: file.to_owned(),
         image: second.image,
-        symbols,
+        symbols: second.symbols.into_numbers(D::NOTATION),
         lines,
     })
 }
 
 impl Pass {
-    fn new(notation: Notation, symbols: HashMap<String, Symbol>, is_final: bool) -> Self {
+    fn new(notation: Notation, symbols: Symbols, is_final: bool) -> Self {
         Self {
             notation,
             is_final,
             symbols,
-            waiting: Vec::new(),
             section: match notation {
                 Notation::Micro => Section::Absolute,
                 Notation::Ibm => Section::Program,
@@ -131,33 +112,6 @@ impl Pass {
         lines
     }
 
-    fn resolve_waiting_equates(&mut self) {
-        let mut waiting = std::mem::take(&mut self.waiting);
-        for _ in 0..MAX_FORWARD_EQUATES {
-            waiting.retain(|equate| {
-                let mut is_complete = true;
-                let mut look_up = |name: &str| {
-                    let value = self.symbols.get(name).and_then(|symbol| symbol.value);
-                    is_complete &= value.is_some();
-                    value.unwrap_or(Value::UNKNOWN)
-                };
-                let value = expression::evaluate(
-                    &equate.expression,
-                    self.notation,
-                    equate.here,
-                    &mut look_up,
-                );
-                let (Ok((value, None)), true) = (value, is_complete) else {
-                    return true;
-                };
-                let (value, line) = (Some(value.late()), equate.line);
-                self.symbols
-                    .insert(equate.name.clone(), Symbol { value, line });
-                false
-            });
-        }
-    }
-
     fn report(&self, file: &str) -> String {
         let mut report: Vec<String> = (self.faults.iter().take(MAX_REPORTED_FAULTS))
             .map(|(line, cause)| format!("{file}:{line}: {cause}"))
@@ -193,22 +147,10 @@ impl Pass {
     }
 
     pub fn look_up(&mut self, name: &str) -> Value {
-        let cause = match self.symbols.get(name) {
-            Some(Symbol {
-                value: Some(value),
-                line,
-            }) if *line <= self.line.number => return *value,
-            Some(Symbol {
-                value: Some(value), ..
-            }) => return value.late(),
-            Some(Symbol { line, .. }) => format!(
-                "{name} has no value: its equate on line {line} is faulty, circular, \
-                 or over {MAX_FORWARD_EQUATES} forward references deep"
-            ),
-            None => format!("undefined symbol {name}"),
-        };
-        self.fault(cause);
-        Value::UNKNOWN
+        (self.symbols.look_up(name, self.line.number)).unwrap_or_else(|cause| {
+            self.fault(cause);
+            Value::UNKNOWN
+        })
     }
 
     /// Evaluates what decides the layout, which therefore cannot refer forward.
@@ -263,14 +205,12 @@ impl Pass {
         } else if value.is_early {
             self.define(name, Some(value));
         } else {
-            if !self.symbols.contains_key(&name) {
-                self.waiting.push(WaitingEquate {
-                    name: name.clone(),
-                    expression: text.to_owned(),
-                    line: self.line.number,
-                    here: self.here(),
-                });
-            }
+            self.symbols.postpone(WaitingEquate {
+                name: name.clone(),
+                expression: text.to_owned(),
+                line: self.line.number,
+                here: self.here(),
+            });
             self.define(name, None);
         }
         Ok(())
@@ -285,15 +225,11 @@ impl Pass {
 
     pub fn define(&mut self, name: String, value: Option<Value>) {
         let line = self.line.number;
-        match self.symbols.get(&name) {
-            None => _ = self.symbols.insert(name, Symbol { value, line }),
-            Some(first) if first.line != line => {
-                self.fault(format!("{name} is already defined on line {}", first.line));
-            }
-            Some(first) if value.is_some() && first.value != value && self.faults.is_empty() => {
-                self.fault(format!("{name} moved between the passes"));
-            }
-            Some(_) => {}
+        let (first_line, first_value) = self.symbols.define(&name, value, line);
+        if first_line != line {
+            self.fault(format!("{name} is already defined on line {first_line}"));
+        } else if value.is_some() && first_value != value && self.faults.is_empty() {
+            self.fault(format!("{name} moved between the passes"));
         }
     }
 

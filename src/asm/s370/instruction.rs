@@ -3,9 +3,9 @@
 use anyhow::{Result, bail, ensure};
 
 use super::opcodes::{self, Format};
-use crate::asm::expression::{Section, Value};
 use crate::asm::operands::{final_brackets, split};
 use crate::asm::pass::Pass;
+use crate::asm::value::{Section, Value};
 
 const BASE_REACH: i64 = 4096;
 

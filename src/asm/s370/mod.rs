@@ -11,9 +11,10 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::expression::{Notation, Section};
+use super::expression::Notation;
 use super::operands::{first_word, split, until};
 use super::pass::{Dialect, Pass};
+use super::value::Section;
 use constant::Constant;
 use instruction::Encoder;
 
