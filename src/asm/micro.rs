@@ -80,12 +80,13 @@ impl<P: Processor> Dialect for P {
                 pass.emit_instruction(&bytes)
             }
             None if operation.starts_with('*') => bail!("a comment starts with a semicolon"),
-            None if label.is_none() && !operation.starts_with('.') => {
-                bail!(
+            None if operation.starts_with('.') => bail!("unknown instruction {operation}"),
+            None => match label {
+                Some(label) => bail!("unknown instruction {operation} after the label {label}"),
+                None => bail!(
                     "unknown instruction {operation} (a label starts in column 1 or ends with a colon)"
-                )
-            }
-            None => bail!("unknown instruction {operation}"),
+                ),
+            },
         }
     }
 }

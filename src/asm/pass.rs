@@ -36,6 +36,8 @@ pub struct Pass {
     section: Section,
     location: u32,
     line: SourceLine,
+    /// The line that a fault is charged to, if not the one in hand.
+    blamed: Option<usize>,
     has_ended: bool,
     image: Image,
     emitted: usize,
@@ -45,7 +47,10 @@ pub struct Pass {
 
 pub fn assemble<D: Dialect>(file: &str, source: &str) -> Result<Assembly> {
     // CP/M pads a text file with Ctrl-Z.
-    let source = source.trim_end_matches('\x1a');
+    let source = match source.split_once('\x1a') {
+        Some((text, padding)) if padding.chars().all(char::is_control) => text,
+        _ => source,
+    };
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     ensure!(
         source.lines().count() <= MAX_LINES,
@@ -80,6 +85,7 @@ impl Pass {
             },
             location: 0,
             line: SourceLine::default(),
+            blamed: None,
             has_ended: false,
             image: Image::default(),
             emitted: 0,
@@ -128,8 +134,25 @@ impl Pass {
     /// Notes a fault and goes on, so that the line keeps its size and later labels their places.
     pub fn fault(&mut self, cause: String) {
         if self.is_final {
-            self.faults.entry(self.line.number).or_insert(cause);
+            let line = self.blamed.unwrap_or(self.line.number);
+            self.faults.entry(line).or_insert(cause);
         }
+    }
+
+    /// Does work that an earlier line has put off, and charges its faults to that line.
+    pub fn for_line<T>(
+        &mut self,
+        line: usize,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Option<T> {
+        self.blamed = Some(line);
+        let done = work(self).map_err(|error| self.fault(error.to_string()));
+        self.blamed = None;
+        done.ok()
+    }
+
+    pub fn line_number(&self) -> usize {
+        self.line.number
     }
 
     pub fn here(&self) -> Value {
@@ -198,7 +221,7 @@ impl Pass {
 
     pub fn equate(&mut self, name: &str, text: &str) -> Result<()> {
         let name = self.checked_name(name);
-        let value = self.evaluate(text)?;
+        let value = (self.evaluate(text)).inspect_err(|_| self.define(name.clone(), None))?;
         self.within(value.number, i32::MIN.into()..=u32::MAX.into(), "a symbol");
         if text == "*" || text == "$" {
             self.label(&name);
@@ -217,7 +240,9 @@ impl Pass {
     }
 
     fn checked_name(&mut self, name: &str) -> String {
-        if !expression::is_name(name, self.notation) {
+        if name.is_empty() {
+            self.fault("a name is missing".into());
+        } else if !expression::is_name(name, self.notation) {
             self.fault(format!("`{name}` is not a valid name"));
         }
         name.to_ascii_uppercase()

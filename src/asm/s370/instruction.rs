@@ -1,5 +1,7 @@
 //! Machine instructions, and the base registers through which they address storage.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, bail, ensure};
 
 use super::opcodes::{self, Format};
@@ -9,12 +11,20 @@ use crate::asm::value::{Section, Value};
 
 const BASE_REACH: i64 = 4096;
 
+pub struct Literal {
+    /// The hidden symbol that must be given its address.
+    pub symbol: String,
+    pub text: String,
+    /// The first that uses it.
+    pub line: usize,
+}
+
 #[derive(Default)]
 pub struct Encoder {
     /// What USING has promised that each register holds.
     bases: [Option<Value>; 16],
-    /// The literals that wait for the next pool, without their `=`.
-    literals: Vec<String>,
+    /// The literals that wait for the next pool, without their `=`, each with its first line.
+    literals: BTreeMap<String, usize>,
     pools: usize,
 }
 
@@ -39,14 +49,14 @@ impl Encoder {
         Ok(())
     }
 
-    /// Closes the pool: each literal with the hidden symbol that must be given its address.
-    pub fn take_literals(&mut self) -> Vec<(String, String)> {
-        let mut literals = std::mem::take(&mut self.literals);
-        literals.sort();
-        literals.dedup();
-        let pool = literals
-            .into_iter()
-            .map(|text| (self.literal_symbol(&text), text))
+    /// Closes the pool.
+    pub fn take_literals(&mut self) -> Vec<Literal> {
+        let pool = (std::mem::take(&mut self.literals).into_iter())
+            .map(|(text, line)| Literal {
+                symbol: self.literal_symbol(&text),
+                text,
+                line,
+            })
             .collect();
         self.pools += 1;
         pool
@@ -97,7 +107,7 @@ impl Encoder {
     /// The index register, and the halfword of base and displacement.
     fn storage(&mut self, pass: &mut Pass, text: &str, has_index: bool) -> Result<(u8, u16)> {
         if let Some(literal) = text.strip_prefix('=') {
-            self.literals.push(literal.to_owned());
+            (self.literals.entry(literal.to_owned())).or_insert(pass.line_number());
             let address = pass.look_up(&self.literal_symbol(literal));
             return Ok((0, self.resolve(pass, address, text)));
         }

@@ -16,7 +16,7 @@ use super::operands::{first_word, split, until};
 use super::pass::{Dialect, Pass};
 use super::value::Section;
 use constant::Constant;
-use instruction::Encoder;
+use instruction::{Encoder, Literal};
 
 const NO_OPERATION: [u8; 2] = [opcodes::BCR, 0];
 
@@ -36,6 +36,10 @@ impl Dialect for S370 {
             return Ok(());
         }
         pass.ensure_not_ended()?;
+        ensure!(
+            !text.trim_start().starts_with(';'),
+            "a comment starts with a star"
+        );
         let (name, rest) = first_word(text);
         let (operation, rest) = first_word(rest);
         // A lone comma stands for no operands, so that a remark can follow.
@@ -83,6 +87,11 @@ impl S370 {
             _ => {
                 pass.pad(padding(pass, 2))?;
                 label(pass, name);
+                ensure!(
+                    opcodes::find(&name.to_ascii_uppercase()).is_none()
+                        || opcodes::find(operation).is_some(),
+                    "unknown instruction {operation} ({name} is in column 1, so it is read as a name)"
+                );
                 let bytes = self.encoder.encode(pass, operation, &operands)?;
                 pass.emit_instruction(&bytes)
             }
@@ -142,17 +151,20 @@ impl S370 {
 
     fn place_literals(&mut self, pass: &mut Pass, name: &str) -> Result<()> {
         let mut pool = Vec::new();
-        for (symbol, text) in self.encoder.take_literals() {
-            pool.push((symbol, Constant::parse(pass, &text)?));
+        for Literal { symbol, text, line } in self.encoder.take_literals() {
+            let constant = pass.for_line(line, |pass| Constant::parse(pass, &text));
+            pool.push((symbol, line, constant));
         }
-        pool.sort_by_key(|(_, constant)| Reverse(constant.alignment()));
+        pool.sort_by_key(|(.., constant)| Reverse(constant.as_ref().map(Constant::alignment)));
         if !pool.is_empty() {
             pass.pad(padding(pass, 8))?;
         }
         label(pass, name);
-        for (symbol, constant) in pool {
+        for (symbol, line, constant) in pool {
             pass.define(symbol, Some(pass.here()));
-            constant.emit(pass)?;
+            if let Some(constant) = constant {
+                pass.for_line(line, |pass| constant.emit(pass));
+            }
         }
         Ok(())
     }

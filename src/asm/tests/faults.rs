@@ -29,6 +29,7 @@ fn each_fault_is_named_once() {
         (Mos6502, " .END /  NOP", "test:2: this statement comes after END"),
         (Mos6502, "* a remark", "comment starts with a semicolon"),
         (Mos6502, "  LOOP DEX", "a label starts in column 1"),
+        (Mos6502, "LDAX #1", "unknown instruction #1 after the label LDAX"),
         (Z80, " LD B,(5)", "the Z80 has no `LD B,(5)`"),
         (Z80, " LD (HL),(HL)", "the Z80 has no"),
         (Z80, " ADD IX,HL", "the Z80 has no"),
@@ -42,6 +43,12 @@ fn each_fault_is_named_once() {
         (S370, "W DC A(W+W)", "neither a number nor an address"),
         (S370, " L 1,4096(,2)", "a displacement"),
         (S370, " LR 1, 2", "an operand is missing"),
+        (S370, "BR 14", "BR is in column 1"),
+        (S370, "; a remark", "comment starts with a star"),
+        (S370, " EQU 1", "a name is missing"),
+        (S370, " USING *,15 /  L 1,=F'x' /  L 1,=H'1' /  END", "test:2: `x` is not a whole number"),
+        (S370, " USING *,15 /  L 1,=Q'1' /  L 1,=H'1' /  END", "test:2: `Q'1'` needs a type"),
+        (S370, " USING *,15 /  L 1,=A(NOWHERE) /  END", "test:2: undefined symbol NOWHERE"),
         (S370, " LR 1,16", "a register or mask"),
         (S370, " DC H'32768'", "out of range"),
         (S370, " DC 2000XL1000'0'", "limit of 1 MB"),
@@ -50,6 +57,15 @@ fn each_fault_is_named_once() {
         let report = report(isa, lines);
         assert!(report.contains(expected) && report.lines().count() == 1, "{lines}: {report}");
     }
+}
+
+#[test]
+fn a_use_of_a_faulty_equate_points_to_it() {
+    let report = report(Isa::Z80, "N EQU 1+ /  LD A,N");
+    assert!(
+        report.contains("test:2: N has no value: its equate on line 1"),
+        "{report}"
+    );
 }
 
 #[test]

@@ -39,6 +39,7 @@ fn zilog_syntax() {
         (" BIT N,(IX+5) /  SRL (IY-1) /  RST V /  IM 2 / N EQU 7 / V EQU 38H", "0: DDCB057E FDCBFF3E FF ED5E"),
         (" EX AF,AF' ; it's /  ADD IX,IX /  SUB A,B /  OUT (1),A /  IN E,(C)", "0: 08 DD29 90 D301 ED58"),
         (" DEFM 'HI' /  DS 2 / P: DW P /  DEFS 2,7 /  JP P,P", "0: 4849 4: 0400 0707 F20400"),
+        (" NOP\r\n\x1a\x1a\0\r\n", "0: 00"),
         (" LD A,(IXTRA) / IXTRA: NOP", "0: 3A0300 00"),
     ]);
 }
