@@ -11,5 +11,5 @@ pub mod pgn;
 pub use ending::Ending;
 pub use fen::{fen, parse_fen};
 pub use game::Game;
-pub use material::material;
+pub use material::{balance, material};
 pub use notation::{san, uci};

@@ -52,17 +52,19 @@ pub struct Levels {
 #[derive(Debug)]
 pub struct Level {
     pub value: &'static str,
-    /// The original's mean machine seconds for one of the 300 problems; 0 with no machine.
+    /// The original's mean machine seconds for one of the 300 problems, measured unless the
+    /// entry calls it an estimate; 0 with no machine.
     pub seconds: f64,
 }
 
 impl Level {
+    pub const fn timed(value: &'static str, seconds: f64) -> Self {
+        Self { value, seconds }
+    }
+
     /// For a program with no machine.
     pub const fn untimed(value: &'static str) -> Self {
-        Self {
-            value,
-            seconds: 0.0,
-        }
+        Self::timed(value, 0.0)
     }
 }
 

@@ -45,7 +45,11 @@ pub static ENTRY: Entry = Entry {
     settings: &SETTINGS,
     levels: Levels {
         setting: "level",
-        steps: &[level(0, 2.6), level(1, 16.2), level(2, 72.4)],
+        steps: &[
+            Level::timed(LEVELS[0].0, 2.6),
+            Level::timed(LEVELS[1].0, 16.2),
+            Level::timed(LEVELS[2].0, 72.4),
+        ],
         deepens: false,
     },
     build: |spec| Ok(Box::new(Microchess(Arc::new(Tape::new(spec)?)))),
@@ -91,13 +95,6 @@ const SETTINGS: [Setting; 8] = [
     LISTING,
     CORE,
 ];
-
-const fn level(index: usize, seconds: f64) -> Level {
-    Level {
-        value: LEVELS[index].0,
-        seconds,
-    }
-}
 
 /// What a move scores that changes nothing.
 const EVEN_SCORE: i32 = 0xD0;

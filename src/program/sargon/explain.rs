@@ -3,7 +3,8 @@
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::watch::{RootMove, Seen, Terms, Threat};
+use super::terms::{Terms, Threat};
+use super::watch::{RootMove, Seen};
 use super::{EVEN_SCORE, MATE_SCORE, MATED_SCORE};
 use crate::chess::Game;
 use crate::program::Answer;

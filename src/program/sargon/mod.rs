@@ -4,10 +4,11 @@ mod explain;
 mod memory;
 mod position;
 mod search;
+mod terms;
 mod watch;
 
 use anyhow::Result;
-use shakmaty::{Move, Position};
+use shakmaty::Move;
 
 use super::emulated::{self, CORE, EDITION, Guest, LISTING, Search, Setup, budget_setting};
 use super::explanation::Explanation;
@@ -15,7 +16,7 @@ use super::options::{Kind, Setting};
 use super::registry::{Entry, Hardware, Level, Levels};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
 use crate::asm::Isa;
-use crate::chess::{Game, material};
+use crate::chess::{Game, balance};
 use crate::rom::{EditionKind, Rom};
 use memory::Addresses;
 use search::SargonSearch;
@@ -73,21 +74,17 @@ pub static ENTRY: Entry = Entry {
         setting: "ply",
         // The last two are estimates, from the growth of the first four.
         steps: &[
-            level("1", 13.7),
-            level("2", 98.2),
-            level("3", 1070.5),
-            level("4", 3959.7),
-            level("5", 40_000.0),
-            level("6", 150_000.0),
+            Level::timed("1", 13.7),
+            Level::timed("2", 98.2),
+            Level::timed("3", 1070.5),
+            Level::timed("4", 3959.7),
+            Level::timed("5", 40_000.0),
+            Level::timed("6", 150_000.0),
         ],
         deepens: false,
     },
     build: |spec| Ok(Box::new(Sargon::new(spec)?)),
 };
-
-const fn level(value: &'static str, seconds: f64) -> Level {
-    Level { value, seconds }
-}
 
 fn default_budget(ply: u8) -> Option<&'static str> {
     BUDGETS.get(usize::from(ply).checked_sub(1)?).copied()
@@ -152,8 +149,7 @@ impl Program for Sargon {
     /// Sargon's score is a change from the root, and its mates have no length.
     fn evaluation(&self, game: &Game, score: i32) -> Evaluation {
         let ply = i32::from(self.last_ply);
-        let (board, turn) = (game.position().board(), game.position().turn());
-        let pawns_ahead = material(board, turn) - material(board, !turn);
+        let pawns_ahead = balance(game.position());
         match score {
             MATE_SCORE => Evaluation::Mate((ply + 1) / 2),
             MATED_SCORE => Evaluation::Mate(-(ply / 2).max(1)),

@@ -1,11 +1,12 @@
 //! Following a search from outside, by what the guest holds at its named addresses.
 
 use anyhow::Result;
+use shakmaty::Move;
 use shakmaty::uci::UciMove;
-use shakmaty::{Move, Piece, Square};
 
-use super::memory::{self, Addresses, Record, word};
-use super::{EVEN_SCORE, MATE_SCORE};
+use super::MATE_SCORE;
+use super::memory::{Addresses, Record, word};
+use super::terms::{TermReader, Terms, Threat, score_of};
 use crate::machine::Machine;
 use crate::machine::z80::{Reg8, Z80};
 use crate::program::explanation::{Node, Recorder};
@@ -39,29 +40,6 @@ const POINTS: [(&str, Point); 9] = [
     ("CUT_OFF", Point::CutOff),
 ];
 
-/// One evaluation, as the side that has just moved sees it. Material is in half pawns.
-#[derive(Clone, Debug, Default)]
-pub struct Terms {
-    /// The change since the root in the count of men.
-    pub men: i32,
-    pub worst_loss: u8,
-    pub second_win: u8,
-    pub hanging: bool,
-    /// The men and the threats together, within the guest's limits.
-    pub material: i32,
-    pub control: i32,
-    pub score: i32,
-    pub threats: Vec<Threat>,
-}
-
-/// A piece whose side would lose by an exchange on its square.
-#[derive(Clone, Copy, Debug)]
-pub struct Threat {
-    pub square: Square,
-    pub piece: Piece,
-    pub loss: u8,
-}
-
 #[derive(Clone, Debug)]
 pub struct RootMove {
     pub step: UciMove,
@@ -83,24 +61,12 @@ pub struct Seen {
     pub tree: Node,
 }
 
-struct Variables {
-    square: u32,
-    material: u32,
-    root_material: u32,
-    worst_loss: u32,
-    second_win: u32,
-    hanging: u32,
-    last_value: u32,
-}
-
 pub struct Watcher {
     points: Vec<(u32, Point)>,
     at: Addresses,
-    variables: Variables,
+    evaluation: TermReader,
     recorder: Recorder,
     seen: Seen,
-    /// The evaluation in hand.
-    terms: Terms,
     sorted_terms: Vec<(UciMove, Terms)>,
     /// By level: the evaluation that ends the line of its best move so far.
     leaves: Vec<Option<Terms>>,
@@ -118,18 +84,9 @@ impl Watcher {
         Ok(Self {
             points: POINTS.iter().map(locate).collect::<Result<_>>()?,
             at,
-            variables: Variables {
-                square: edition.address("SQUARE")?,
-                material: edition.address("MATERIAL")?,
-                root_material: edition.address("ROOT_MATERIAL")?,
-                worst_loss: edition.address("WORST_LOSS")?,
-                second_win: edition.address("SECOND_WIN")?,
-                hanging: edition.address("HANGING")?,
-                last_value: edition.address("LAST_VALUE")?,
-            },
+            evaluation: TermReader::new(edition, at)?,
             recorder: Recorder::new(favourite.map(UciMove::from_standard)),
             seen: Seen::default(),
-            terms: Terms::default(),
             sorted_terms: Vec::new(),
             leaves: vec![None; usize::from(u8::MAX) + 1],
             offered_leaf: None,
@@ -149,8 +106,8 @@ impl Watcher {
         let level = usize::from(z80.peek(self.at.level));
         match point {
             Point::TryMove => self.try_move(z80, level),
-            Point::Threat => self.threat(z80),
-            Point::TermsLimited => self.read_terms(z80),
+            Point::Threat => self.evaluation.threat(z80),
+            Point::TermsLimited => self.evaluation.limited(z80),
             Point::Evaluated => self.evaluated(z80, level),
             Point::GoDown => self.go_down(z80, level),
             Point::GoUp => self.go_up(level),
@@ -205,46 +162,8 @@ impl Watcher {
         }
     }
 
-    fn threat(&mut self, z80: &Z80) {
-        let cell = z80.peek(self.variables.square);
-        let piece = memory::piece(z80.peek(self.at.board + u32::from(cell)));
-        if let (Some(square), Some(piece)) = (memory::square(cell), piece) {
-            self.terms.threats.retain(|threat| threat.square != square);
-            self.terms.threats.push(Threat {
-                square,
-                piece,
-                loss: z80.get8(Reg8::E),
-            });
-        }
-    }
-
-    fn read_terms(&mut self, z80: &Z80) {
-        let at = &self.variables;
-        let sign = if z80.peek(self.at.side_to_move) == 0 {
-            1
-        } else {
-            -1
-        };
-        let for_mover = |byte: u8| sign * i32::from(byte.cast_signed());
-        self.terms.men = for_mover(
-            z80.peek(at.material)
-                .wrapping_sub(z80.peek(at.root_material)),
-        );
-        self.terms.worst_loss = z80.peek(at.worst_loss);
-        self.terms.hanging = z80.peek(at.hanging) != 0;
-        // The editions drop the threat of a hanging piece at different moments.
-        self.terms.second_win = if self.terms.hanging {
-            0
-        } else {
-            z80.peek(at.second_win)
-        };
-        self.terms.material = for_mover(z80.get8(Reg8::E));
-        self.terms.control = for_mover(z80.get8(Reg8::D));
-    }
-
     fn evaluated(&mut self, z80: &Z80, level: usize) {
-        let mut terms = std::mem::take(&mut self.terms);
-        terms.score = score_of(z80.peek(self.variables.last_value));
+        let terms = self.evaluation.finish(z80);
         let step = self.current_move(z80);
         if level == 0 {
             self.seen.root_threats = terms.threats;
@@ -340,9 +259,4 @@ impl Watcher {
             .iter_mut()
             .find(|root| root.step == step)
     }
-}
-
-/// The guest's values are low when good for the mover; its scores are high.
-fn score_of(value: u8) -> i32 {
-    2 * EVEN_SCORE - i32::from(value)
 }

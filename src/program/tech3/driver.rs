@@ -1,12 +1,13 @@
-//! The 1984 driver: it sets up the position, and calls the routine with ever greater depths.
+//! The 1984 driver: it calls the routine with ever greater depths.
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Board, CastlingSide, Chess, Color, EnPassantMode, File, Position, Role, Square};
+use shakmaty::{Board, Chess, EnPassantMode, Position, Square};
 
 use super::Tech3;
-use super::encoding::{BORDER, material, move_of, piece_code, piece_of, square_code};
+use super::encoding::{move_of, piece_of, square_code};
 use super::layout::Layout;
-use super::tables::KEYS;
+use super::root::{self, set_halfword};
+use crate::chess::balance;
 use crate::machine::s370::System370;
 use crate::machine::{Machine, Probes};
 use crate::program::emulated::Search;
@@ -15,9 +16,6 @@ use crate::program::{Answer, Event, Flow, Iteration, Outcome, Progress};
 /// The depth to which the routine raises the root when it has proved a mate.
 pub const MATE_DEPTH: u32 = 31;
 pub const WIN: i32 = 63;
-
-/// The thesis has 1025, which is too few for its own problem 157.
-const MOVE_SLOTS: i16 = 2048;
 
 /// Where the routine returns to, and the save area that a caller must provide.
 pub const RETURN_ADDRESS: u32 = 0xF000;
@@ -60,7 +58,7 @@ impl Driver {
         for (address, bytes) in &program.storage {
             machine.poke(*address, bytes);
         }
-        let material = material(position.board(), position.turn());
+        let material = balance(position);
         let mut driver = Self {
             machine,
             layout: program.layout,
@@ -73,8 +71,7 @@ impl Driver {
             claimed: None,
         };
         driver.machine.set_probes(driver.probes());
-        driver.set_up_board();
-        driver.set_up_root();
+        root::set_up(&mut driver.machine, &driver.layout, position);
         driver.make_call(driver.call);
         driver
     }
@@ -100,73 +97,23 @@ impl Driver {
         std::array::from_fn(|offset| self.machine.peek(address.wrapping_add(offset as u32)))
     }
 
-    fn set_halfword(&mut self, address: u32, value: impl Into<i32>) {
-        self.machine
-            .poke(address, &(value.into() as i16).to_be_bytes());
-    }
-
-    fn set_up_board(&mut self) {
-        let mut cells = [BORDER; 121];
-        for square in Square::ALL {
-            let piece = self.position.board().piece_at(square);
-            cells[usize::from(square_code(square) / 2)] = piece.map_or(0, piece_code);
-        }
-        // The cells are numbered from 1, as in Fortran.
-        let bytes: Vec<_> = cells[1..]
-            .iter()
-            .flat_map(|cell| cell.to_be_bytes())
-            .collect();
-        self.machine.poke(self.layout.board.wrapping_add(2), &bytes);
-        for color in Color::ALL {
-            let king = self.position.board().king_of(color).map_or(0, square_code);
-            self.set_halfword(self.layout.kings[color], king);
-        }
-    }
-
-    fn set_up_root(&mut self) {
-        let (layout, turn) = (self.layout, self.position.turn());
-        self.set_halfword(layout.side_to_move, turn.fold_wb(1, -1));
-        self.set_halfword(layout.rights, self.rights(turn));
-        self.set_halfword(layout.enemy_rights, self.rights(!turn));
-        self.set_halfword(layout.material, self.material);
-        self.set_halfword(layout.floor, 0);
-        self.set_halfword(layout.ceiling, 4 * (MOVE_SLOTS + 1));
-        // Hashes only tell a position's difference from the root, so any start will do.
-        self.machine
-            .poke(layout.index_hash, &KEYS[1].index.to_be_bytes());
-        self.machine
-            .poke(layout.check_hash, &KEYS[1].check.to_be_bytes());
-    }
-
-    /// The 1984 driver read problems, which have no history. It gave all rights, and the routine
-    /// dropped those whose king or rook had left home. A problem is still handed those, since
-    /// dropping them takes instructions that the printed times include.
-    fn rights(&self, color: Color) -> u8 {
-        let board = self.position.board();
-        let is_problem = self.position.fullmoves().get() == 1;
-        let is_home = |file, role: Role| {
-            board.piece_at(Square::from_coords(file, color.backrank())) == Some(role.of(color))
-        };
-        let right = |side, corner| {
-            let will_be_dropped = !is_home(File::E, Role::King) || !is_home(corner, Role::Rook);
-            u8::from(self.position.castles().has(color, side) || (is_problem && will_be_dropped))
-        };
-        right(CastlingSide::KingSide, File::H) + 2 * right(CastlingSide::QueenSide, File::A)
-    }
-
     fn make_call(&mut self, call: Call) {
-        let layout = self.layout;
         self.call = call;
-        self.set_halfword(layout.depth, call.depth);
-        self.set_halfword(layout.alpha, call.alpha);
-        self.set_halfword(layout.minus_beta, -call.beta);
+        let (machine, layout) = (&mut self.machine, &self.layout);
+        set_halfword(machine, layout.depth, call.depth);
+        set_halfword(machine, layout.alpha, call.alpha);
+        set_halfword(machine, layout.minus_beta, -call.beta);
         // The original clears this whenever it generates moves.
         let en_passant = self.position.ep_square(EnPassantMode::Always);
-        self.set_halfword(layout.en_passant, en_passant.map_or(0, square_code));
-        self.machine.set_register(13, SAVE_AREA);
-        self.machine.set_register(14, RETURN_ADDRESS);
-        self.machine.set_register(15, layout.search);
-        self.machine.jump(layout.search);
+        set_halfword(
+            machine,
+            layout.en_passant,
+            en_passant.map_or(0, square_code),
+        );
+        machine.set_register(13, SAVE_AREA);
+        machine.set_register(14, RETURN_ADDRESS);
+        machine.set_register(15, layout.search);
+        machine.jump(layout.search);
     }
 
     /// The move that the root's code names in the root's lists.

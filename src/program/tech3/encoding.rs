@@ -1,7 +1,7 @@
 //! Men, squares and moves as the guest writes them.
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Board, Color, File, Piece, Rank, Role, Square};
+use shakmaty::{Color, File, Piece, Rank, Role, Square};
 
 pub const BORDER: i16 = 14;
 
@@ -14,15 +14,6 @@ const ROLES: [Role; 6] = [
     Role::Rook,
     Role::Queen,
 ];
-const WORTHS: [i32; 6] = [1, 18, 3, 3, 5, 9];
-
-/// The side's material less the other side's, in pawns.
-pub fn material(board: &Board, side: Color) -> i32 {
-    let count = |color, role| board.by_piece(Piece { color, role }).count() as i32;
-    (ROLES.into_iter().zip(WORTHS))
-        .map(|(role, worth)| worth * (count(side, role) - count(!side, role)))
-        .sum()
-}
 
 pub fn piece_code(piece: Piece) -> i16 {
     let before = ROLES.iter().take_while(|&&role| role != piece.role).count();

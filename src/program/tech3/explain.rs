@@ -1,12 +1,11 @@
 //! A watched search, told in TECH3's own terms.
 
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Chess, Move, Position};
+use shakmaty::{Chess, Move};
 
 use super::driver::WIN;
-use super::encoding::material;
 use super::watch::{REPETITION, TABLE_HIT, Tally, Watched};
-use crate::chess::san;
+use crate::chess::{balance, san};
 use crate::program::explanation::{Explanation, Node, Section, spell_line};
 use crate::support::text::{counted, grouped};
 
@@ -40,7 +39,7 @@ impl Story<'_> {
     fn main_line(&self) -> Option<Section> {
         let answer = &self.watched.answer;
         let (chosen, change) = (answer.best?, answer.score?);
-        let standing = material(self.position.board(), self.position.turn());
+        let standing = balance(self.position);
         let outlook = match (standing + change, change) {
             (WIN, _) => "a forced mate".to_owned(),
             (score, _) if score == -WIN => "that it is mated whatever it plays".to_owned(),
@@ -62,7 +61,8 @@ impl Story<'_> {
         ));
         let completed = self.calls().filter(|(tally, _)| tally.result.is_some());
         let mut choices = completed.filter_map(|(_, tree)| tree.best_child());
-        if let Some(node) = choices.rfind(|node| node.step == Some(step_of(chosen))) {
+        if let Some(node) = choices.rfind(|node| node.step == Some(UciMove::from_standard(chosen)))
+        {
             section = section.say(format!("It expects {}.", self.line(node)));
         }
         Some(section)
@@ -143,7 +143,7 @@ impl Story<'_> {
 
     fn why_not(&self, asked: Move) -> Section {
         let name = san(self.position, asked);
-        let trial = |tree| trial_of(tree, step_of(asked));
+        let trial = |tree| trial_of(tree, UciMove::from_standard(asked));
         let row = |(tally, tree)| match trial(tree) {
             Some(node) => vec![depth_of(tally), worth(tally, node), self.line(node)],
             None => vec![depth_of(tally), "not tried".to_owned(), String::new()],
@@ -178,7 +178,7 @@ impl Story<'_> {
             return String::new();
         };
         let chosen = san(self.position, chosen);
-        let score = material(self.position.board(), self.position.turn()) + change;
+        let score = balance(self.position) + change;
         if rejected.verdict.score == Some(score) {
             format!("That does not beat the {score} of {chosen}, which was tried earlier.")
         } else {
@@ -204,10 +204,6 @@ fn reply_to(node: &Node) -> Option<&Node> {
         .iter()
         .filter(|_| node.verdict.score == Some(WIN));
     (node.best_child()).or_else(|| defences.max_by_key(|defence| defence.searched))
-}
-
-fn step_of(legal: Move) -> UciMove {
-    legal.to_uci(CastlingMode::Standard)
 }
 
 /// The root move, if this call searched it to a score.

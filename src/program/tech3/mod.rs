@@ -8,13 +8,14 @@ mod encoding;
 mod explain;
 mod layout;
 mod presort;
+mod root;
 mod tables;
 mod watch;
 #[cfg(test)]
 mod workload;
 
 use anyhow::Result;
-use shakmaty::{Move, Position};
+use shakmaty::Move;
 
 use super::emulated::{self, Guest, Search, Setup};
 use super::explanation::Explanation;
@@ -22,7 +23,7 @@ use super::options::{Kind, OFF, Setting};
 use super::registry::{Entry, Hardware, Level, Levels};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
 use crate::asm::Isa;
-use crate::chess::Game;
+use crate::chess::{Game, balance};
 use crate::rom::{EditionKind, Rom};
 use driver::{Driver, Horizon, MATE_DEPTH};
 use layout::Layout;
@@ -73,23 +74,19 @@ pub static ENTRY: Entry = Entry {
     levels: Levels {
         setting: "depth",
         steps: &[
-            level("2", 0.0165),
-            level("3", 0.0728),
-            level("4", 0.214),
-            level("5", 0.52),
-            level("6", 1.57),
-            level("7", 4.35),
-            level("8", 11.5),
-            level("9", 34.3),
+            Level::timed("2", 0.0165),
+            Level::timed("3", 0.0728),
+            Level::timed("4", 0.214),
+            Level::timed("5", 0.52),
+            Level::timed("6", 1.57),
+            Level::timed("7", 4.35),
+            Level::timed("8", 11.5),
+            Level::timed("9", 34.3),
         ],
         deepens: true,
     },
     build: |spec| Ok(Box::new(Tech3::new(spec)?)),
 };
-
-const fn level(value: &'static str, seconds: f64) -> Level {
-    Level { value, seconds }
-}
 
 /// An edited listing may loop for ever, and at a small depth that should be noticed soon.
 fn default_budget(spec: &Spec) -> Option<&'static str> {
@@ -171,10 +168,7 @@ impl Program for Tech3 {
 
     /// TECH3 keeps no distance to mate, so a mate is only its score of 63 pawns.
     fn evaluation(&self, game: &Game, score: i32) -> Evaluation {
-        let position = game.position();
-        Evaluation::Centipawns(
-            100 * (encoding::material(position.board(), position.turn()) + score),
-        )
+        Evaluation::Centipawns(100 * (balance(game.position()) + score))
     }
 
     fn explain(&mut self, game: &Game, why_not: Option<Move>) -> Result<Explanation> {

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use shakmaty::{CastlingMode, Move};
+use shakmaty::Move;
+use shakmaty::uci::UciMove;
 
 use super::Tech3;
 use super::driver::{Call, Driver, RETURN_ADDRESS};
@@ -88,7 +89,7 @@ pub fn search(program: &Tech3, game: &Game, favourite: Option<Move>) -> Result<W
         sights,
         root_move: at("MOVE")?,
         word_stride: at("WORD_STRIDE")?,
-        recorder: Recorder::new(favourite.map(|legal| legal.to_uci(CastlingMode::Standard))),
+        recorder: Recorder::new(favourite.map(UciMove::from_standard)),
         calls: Vec::new(),
         is_answered: false,
     };
@@ -178,8 +179,7 @@ impl Watcher {
 
     fn enter(&mut self, driver: &Driver, note: &'static str) {
         let step = move_of(self.word_at(driver, self.root_move, self.ply()));
-        self.recorder
-            .enter(step.or(Some(shakmaty::uci::UciMove::Null)));
+        self.recorder.enter(step.or(Some(UciMove::Null)));
         self.recorder.current().verdict.note = Cow::Borrowed(note);
     }
 
@@ -211,10 +211,8 @@ impl Watcher {
             };
             self.recorder.current().verdict.note = Cow::Borrowed(note);
         }
-        let verdict = &mut self.recorder.current().verdict;
-        (verdict.score, verdict.best, verdict.cut_off) = (Some(score), best, cut_off);
         let below = self.recorder.current().searched;
-        self.recorder.leave();
+        self.recorder.conclude(score, best, cut_off);
         let was_first = self.recorder.current().searched == below + 1;
         self.tally().cut_offs += u64::from(cut_off);
         self.tally().first_move_cut_offs += u64::from(cut_off && was_first);

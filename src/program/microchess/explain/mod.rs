@@ -1,13 +1,14 @@
 //! Why Microchess chose its move. Every number here was read from the running guest.
 
 mod candidate;
+mod sheet;
 mod trace;
 
 use std::cmp::Reverse;
 
 use anyhow::Result;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Chess, Move, Position, Role};
+use shakmaty::{Chess, Move, Position, Role};
 
 use super::chores::describe_stand_ins;
 use super::search::{LOWEST_PLAYABLE, Question, Search};
@@ -16,7 +17,8 @@ use crate::program::Outcome;
 use crate::program::emulated::{self, Guest, Search as _};
 use crate::program::explanation::{Diagram, Explanation, Section};
 use crate::support::text::{counted, grouped};
-use candidate::{Candidate, Tally, Term};
+use candidate::{Candidate, Tally};
+use sheet::arithmetic;
 use trace::Trace;
 
 pub fn explain(
@@ -25,7 +27,7 @@ pub fn explain(
     mut search: Search,
     why_not: Option<Move>,
 ) -> Result<Explanation> {
-    let favourite = why_not.map(|asked| asked.to_uci(CastlingMode::Standard));
+    let favourite = why_not.map(UciMove::from_standard);
     let mut trace = Trace::new(&search.tape, search.question.side(), favourite)?;
     let breaks = trace.breaks();
     let see = &mut |search: &Search| trace.watch(search);
@@ -145,7 +147,7 @@ impl<'a> Teller<'a> {
     fn why_not(&self, asked: Move) -> Section {
         let name = san(self.position, asked);
         let section = Section::new(format!("Why not {name}?"));
-        let step = Some(asked.to_uci(CastlingMode::Standard));
+        let step = Some(UciMove::from_standard(asked));
         let Some(place) = self.ranked.iter().position(|tried| tried.step == step) else {
             return section.say(format!("It never tried {name}. {}", self.blind_spot(asked)));
         };
@@ -263,68 +265,4 @@ fn ordinal(number: usize) -> String {
         _ => "th",
     };
     format!("{number}{ending}")
-}
-
-/// Adds the table of a candidate's score, with a row for each thing that changed the total.
-fn arithmetic(section: Section, candidate: &Candidate) -> Section {
-    let mut sheet = Sheet::default();
-    for (step, &end) in candidate.totals.iter().enumerate().take(4) {
-        for term in candidate.terms.iter().filter(|term| term.step == step) {
-            sheet.reach(step, term.before);
-            sheet.add_term(term);
-        }
-        sheet.reach(step, end);
-    }
-    if let Some((bonus, wraps)) = candidate.bonus() {
-        let remark = if wraps { "wraps round" } else { "" };
-        sheet.row(
-            4,
-            "the bonus",
-            format!("+{bonus}"),
-            candidate.totals[4],
-            remark,
-        );
-    }
-    if let Some(ruling) = candidate.overruled() {
-        sheet.row(5, ruling, String::new(), candidate.score, "");
-    }
-    section.table(&["step", "term", "value", "total", "remark"], sheet.rows)
-}
-
-#[derive(Default)]
-struct Sheet {
-    rows: Vec<Vec<String>>,
-    total: Option<u8>,
-}
-
-impl Sheet {
-    fn row(&mut self, step: usize, what: &str, value: String, total: u8, remark: &str) {
-        let (step, shown) = ((step + 1).to_string(), total.to_string());
-        (self.rows).push(vec![step, what.into(), value, shown, remark.into()]);
-        self.total = Some(total);
-    }
-
-    /// Accounts for a change in the total that was no addition or subtraction.
-    fn reach(&mut self, step: usize, total: u8) {
-        let what = match self.total {
-            Some(before) if before == total => return,
-            None => "start",
-            Some(before) if before / 2 == total => "halve",
-            Some(_) if total == 0 => "hold at 0",
-            Some(_) => "other work",
-        };
-        self.row(step, what, String::new(), total, "");
-    }
-
-    fn add_term(&mut self, term: &Term) {
-        let sign = if term.subtracts { '-' } else { '+' };
-        let remark = match (term.inherits, term.wraps) {
-            (false, false) => "",
-            (false, true) => "wraps round",
-            (true, false) => "1 more, left by the wrap",
-            (true, true) => "1 more, and wraps again",
-        };
-        let value = format!("{sign}{}", term.value);
-        self.row(term.step, &term.name, value, term.after, remark);
-    }
 }
