@@ -145,6 +145,7 @@ fn what_it_cannot_do_is_refused_with_the_reason() {
     user.write("bare.epd", "4k3/8/8/8/8/8/8/4K2R w K -");
     for (command, reason) in [
         ("solve atlas:budget=5 startpos", "no machine"),
+        ("solve atlas:edition=replica startpos", "no machine"),
         ("solve atlas:book=bad.pgn startpos", "bad.pgn:3"),
         ("solve atlas:book=bare.epd startpos", "holds no moves"),
         ("solve atlas:book=lost.pgn startpos", "cannot read lost.pgn"),

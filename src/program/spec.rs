@@ -7,6 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Program;
+use super::emulated::{CORE, EDITION, LISTING};
 use super::options::{Kind, OFF, ON, Setting};
 use super::registry::{self, Entry};
 use crate::support::text::suggestion;
@@ -129,6 +130,12 @@ impl Spec {
         let program = self.entry.name;
         if name.eq_ignore_ascii_case("budget") {
             bail!("{program} has no machine, so it has no machine time for a `budget` to limit");
+        }
+        if [EDITION, LISTING, CORE]
+            .iter()
+            .any(|setting| name.eq_ignore_ascii_case(setting.name))
+        {
+            bail!("{program} has no machine, so it has no option `{name}`");
         }
         let known: Vec<_> = self.entry.settings.iter().map(|s| s.name).collect();
         let hint = suggestion(name, &known);
