@@ -9,7 +9,7 @@ use crate::chess::notation::parse_move;
 use crate::chess::pgn::Reader;
 use crate::chess::{fen, parse_fen, san};
 use crate::harness::matches::{Journal, Match, Player, Rules, openings};
-use crate::harness::suite::{Selection, Suite, baseline};
+use crate::harness::suite::{Selection, Suite, Survey, baseline};
 use crate::ui::report::differences::Printer;
 
 const POSITIONS: [&str; 4] = [
@@ -74,7 +74,7 @@ fn suites() {
         else {
             return false;
         };
-        let survey = suite.survey(&Selection::default());
+        let survey = Survey::of(&suite, &Selection::default());
         if survey.gave_up {
             return false;
         }

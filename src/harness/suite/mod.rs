@@ -2,18 +2,22 @@
 
 pub mod baseline;
 mod journal;
+mod position;
 mod problem;
 pub mod rating;
 mod record;
 mod run;
 mod selection;
 mod source;
+mod survey;
 mod totals;
 
 pub use journal::Journal;
+pub use position::find_position;
 pub use problem::{Answers, Problem};
 pub use record::Record;
 pub use run::{Entrant, Row, run};
 pub use selection::Selection;
-pub use source::{Suite, Survey, builtin, find_position};
+pub use source::{Suite, builtin};
+pub use survey::Survey;
 pub use totals::{Total, Totals};

@@ -24,7 +24,7 @@ pub struct Answers {
 }
 
 impl Problem {
-    pub fn from_epd(record: &epd::Record) -> Result<Self> {
+    pub(super) fn from_epd(record: &epd::Record) -> Result<Self> {
         Ok(Self {
             id: record.id().unwrap_or_else(|| record.line.to_string()),
             fen: record.fen.clone(),
@@ -37,7 +37,7 @@ impl Problem {
     }
 
     /// A position of a game, whose answer is the move that was played.
-    pub fn from_game(id: String, position: Chess, played: Option<Move>) -> Self {
+    pub(super) fn from_game(id: String, position: Chess, played: Option<Move>) -> Self {
         Self {
             id,
             fen: chess::fen(&position),

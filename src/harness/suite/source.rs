@@ -2,49 +2,18 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use shakmaty::Position;
 
-use super::{Answers, Problem, Selection};
-use crate::chess::epd::{self, Broken, Entry, PositionFile};
+use super::{Problem, Selection};
+use crate::chess::epd::{Broken, Entry, PositionFile};
 use crate::chess::pgn::PgnGame;
-use crate::chess::{fen, parse_fen};
-use crate::support::text::warn;
 
 const WAC: &str = include_str!("../../../data/wac-1984.epd");
 
 /// The 300 problems of Win at Chess, as Szabo's thesis has them.
 pub fn builtin() -> Vec<Problem> {
     Suite::builtin().all()
-}
-
-/// Reads a POSITION: `wac:141`, a FEN, or an EPD record with its answers.
-pub fn find_position(text: &str) -> Result<Problem> {
-    let text = text.trim();
-    if let Some((name, number)) = text.split_at_checked(4)
-        && ["wac:", "wac."].contains(&name.to_lowercase().as_str())
-    {
-        let index = number.parse::<usize>().ok().and_then(|n| n.checked_sub(1));
-        return (index.and_then(|index| builtin().into_iter().nth(index)))
-            .with_context(|| format!("there is no `{text}`; the problems are wac:1 to wac:300"));
-    }
-    let is_opcode = |word: &str| ["bm", "am"].contains(&word.to_lowercase().as_str());
-    if text.contains(';') || text.split_whitespace().any(is_opcode) {
-        let record = epd::records(text).next().context("the position is empty")?;
-        let record = record.or_else(|broken| bail!(broken.cause))?;
-        record.warnings.iter().for_each(|warning| warn(warning));
-        return Problem::from_epd(&record);
-    }
-    let parsed = parse_fen(text)?;
-    parsed.warnings.iter().for_each(|warning| warn(warning));
-    // Spelled as the same line in a suite would be.
-    let listed = epd::records(text).next().and_then(Result::ok);
-    Ok(Problem {
-        id: "1".to_owned(),
-        fen: listed.map_or_else(|| fen(&parsed.position), |record| record.fen),
-        position: parsed.position,
-        answers: Answers::default(),
-    })
 }
 
 pub struct Suite {
@@ -54,28 +23,11 @@ pub struct Suite {
 
 /// One numbered place in a suite. A broken record keeps its number, so that mending it moves
 /// no other.
-struct Item {
-    line: usize,
-    problem: Result<Problem, Broken>,
-    warnings: Vec<String>,
-}
-
-/// What a first pass over the selected records found.
-#[derive(Clone, Debug, Default)]
-pub struct Survey {
-    pub positions: u64,
-    pub broken: u64,
-    /// The first of the broken records, each as `file:line: cause`.
-    pub faults: Vec<String>,
+pub(super) struct Item {
+    pub line: usize,
+    pub problem: Result<Problem, Broken>,
     pub warnings: Vec<String>,
-    pub longest_id: String,
-    pub longest_answer: String,
-    /// The suite begins with so many broken records that the rest was not read.
-    pub gave_up: bool,
 }
-
-/// More than this would bury the first, and says no more than that the file is not a suite.
-const MOST_MESSAGES: usize = 1000;
 
 impl Suite {
     pub fn builtin() -> Self {
@@ -115,7 +67,7 @@ impl Suite {
         self.problems(&Selection::default()).collect()
     }
 
-    /// The sound ones among the selected records. [`survey`](Self::survey) tells of the others.
+    /// The sound ones among the selected records. A [`Survey`](super::Survey) tells of the others.
     pub fn problems(&self, selection: &Selection) -> impl Iterator<Item = Problem> {
         self.selected(selection)
             .filter_map(|item| item.problem.ok())
@@ -125,30 +77,13 @@ impl Suite {
         self.items().map(|item| item.id())
     }
 
-    pub fn survey(&self, selection: &Selection) -> Survey {
-        let mut survey = Survey::default();
-        survey.warnings.extend(self.file.encoding_warning());
-        survey.warnings.extend(self.passed_over_games());
-        for item in self.selected(selection) {
-            let placed = |line, text: &String| format!("{}: {text}", self.file.place(line));
-            survey
-                .warnings
-                .extend(item.warnings.iter().map(|text| placed(item.line, text)));
-            match item.problem {
-                Ok(problem) => survey.count(problem),
-                Err(broken) => {
-                    survey.broken += 1;
-                    survey.faults.push(placed(broken.line, &broken.cause));
-                }
-            }
-            survey.warnings.truncate(MOST_MESSAGES);
-            survey.faults.truncate(MOST_MESSAGES);
-            survey.gave_up = survey.positions == 0 && survey.faults.len() == MOST_MESSAGES;
-            if survey.gave_up {
-                break;
-            }
-        }
-        survey
+    pub(super) fn place(&self, line: usize) -> String {
+        self.file.place(line)
+    }
+
+    /// Those about the whole file.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+        (self.file.encoding_warning().into_iter()).chain(self.passed_over_games())
     }
 
     fn passed_over_games(&self) -> Option<String> {
@@ -166,7 +101,7 @@ impl Suite {
         (count > 0).then(|| format!("{}: games left out for having {lack}: {count}", self.name()))
     }
 
-    fn selected(&self, selection: &Selection) -> impl Iterator<Item = Item> {
+    pub(super) fn selected(&self, selection: &Selection) -> impl Iterator<Item = Item> {
         (self.items().zip(1..))
             .filter(|(item, number)| selection.contains(*number, &item.id()))
             .map(|(item, _)| item)
@@ -232,70 +167,6 @@ impl Item {
         match &self.problem {
             Ok(problem) => problem.id.clone(),
             Err(broken) => broken.id.clone().unwrap_or_else(|| self.line.to_string()),
-        }
-    }
-}
-
-impl Survey {
-    pub fn check_can_run(&self, suite: &str) -> Result<()> {
-        ensure!(
-            !self.gave_up,
-            "{suite} begins with {MOST_MESSAGES} broken records, so the rest was not read"
-        );
-        ensure!(self.positions > 0, "{suite} has no sound position to run");
-        Ok(())
-    }
-
-    pub fn count(&mut self, problem: Problem) {
-        self.positions += 1;
-        let texts = [
-            (problem.expected(), &mut self.longest_answer),
-            (problem.id, &mut self.longest_id),
-        ];
-        for (text, longest) in texts {
-            if text.len() > longest.len() {
-                *longest = text;
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_built_in_suite_is_sound() {
-        let survey = Suite::builtin().survey(&Selection::default());
-        assert_eq!(
-            (survey.positions, survey.broken, survey.warnings.len()),
-            (300, 0, 0)
-        );
-    }
-
-    #[test]
-    fn a_suite_that_is_given_up_is_not_said_to_lack_sound_positions() {
-        let survey = |broken| {
-            let text = "8/8/8/8/8/8/8/8 w - -\n".repeat(broken) + "7k/8/8/8/8/8/8/KR6 w - -";
-            Suite::embedded("a.epd", &text).survey(&Selection::default())
-        };
-        survey(MOST_MESSAGES - 1).check_can_run("a.epd").unwrap();
-        let refusal = survey(MOST_MESSAGES).check_can_run("a.epd").unwrap_err();
-        assert!(refusal.to_string().contains("the rest was not read"));
-    }
-
-    #[test]
-    fn positions_are_found_by_number_or_given_in_full() {
-        let problem = find_position("wac:141").unwrap();
-        assert_eq!(
-            (problem.id.as_str(), problem.expected()),
-            ("WAC.141", "Qxf4".into())
-        );
-        assert_eq!(find_position(&problem.fen).unwrap().fen, problem.fen);
-        let record = find_position(&format!("{} am Qxf4", problem.fen)).unwrap();
-        assert_eq!(record.expected(), "not Qxf4");
-        for text in ["wac:0", "wac:301", "wac:x", "", "8/8 w - -", ";"] {
-            assert!(find_position(text).is_err(), "{text}");
         }
     }
 }

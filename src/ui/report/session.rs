@@ -104,7 +104,7 @@ impl Plan {
 pub fn run(plan: &Plan) -> Result<Verdict> {
     let entrants = plan.entrants()?;
     let comparison = plan.comparison(&entrants)?;
-    let survey = plan.suite.survey(&plan.selection);
+    let survey = Survey::of(&plan.suite, &plan.selection);
     tell_of(&survey);
     survey.check_can_run(plan.suite.name())?;
     let run = Run::new(plan.suite.name(), entrants.clone(), survey);
