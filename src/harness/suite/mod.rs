@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod journal;
+pub mod measured;
 mod position;
 mod problem;
 pub mod rating;

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+
+use crate::harness::suite::measured::{self, IterationRow};
 
 const FIGURES: &str = include_str!("../../../../data/published/thesis.toml");
 const APPENDIX_3: &str = include_str!("../../../../data/published/appendix3.tsv");
-const REFERENCE: &str = include_str!("../../../../data/reference/tech3.tsv");
 
 #[derive(Deserialize)]
 pub struct Published {
@@ -23,7 +23,7 @@ pub struct Published {
     #[serde(skip)]
     pub rows: Vec<PrintedRow>,
     #[serde(skip)]
-    reference: Vec<ReferenceRow>,
+    reference: Vec<IterationRow>,
 }
 
 #[derive(Deserialize)]
@@ -58,18 +58,11 @@ pub struct PrintedRow {
     pub seconds: Option<f64>,
 }
 
-#[derive(Deserialize)]
-struct ReferenceRow {
-    id: String,
-    depth: u32,
-    cycles: u64,
-}
-
 impl Published {
     pub fn read() -> Result<Self> {
         Ok(Self {
-            rows: table(APPENDIX_3)?,
-            reference: table(REFERENCE)?,
+            rows: measured::rows(APPENDIX_3),
+            reference: measured::rows(measured::TECH3),
             ..toml::from_str(FIGURES)?
         })
     }
@@ -99,12 +92,6 @@ impl Paradise {
     pub fn tried(&self, problem: usize) -> bool {
         problem <= self.last_problem && !self.left_out.contains(&problem)
     }
-}
-
-fn table<Row: DeserializeOwned>(text: &str) -> Result<Vec<Row>> {
-    let mut format = csv::ReaderBuilder::new();
-    let reader = format.delimiter(b'\t').from_reader(text.as_bytes());
-    Ok(reader.into_deserialize().collect::<Result<_, _>>()?)
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Comparing the records of a run with a stored run or with the figures of the originals.
 
 mod change;
+mod expectation;
 mod reference;
 mod stored;
 
@@ -175,6 +176,6 @@ pub fn diff(
 }
 
 /// The same for every spelling of a position, with or without move counters.
-fn position_key(position: &Chess) -> String {
+pub(super) fn position_key(position: &Chess) -> String {
     Epd::from_position(position, EnPassantMode::Legal).to_string()
 }
