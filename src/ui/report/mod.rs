@@ -5,6 +5,7 @@ mod figures;
 mod html;
 mod junit;
 mod output;
+mod plan;
 mod rating;
 mod records;
 mod session;
@@ -18,7 +19,8 @@ use anyhow::Result;
 use crate::harness::suite::baseline::Difference;
 use crate::harness::suite::{Entrant, Row, Survey, Totals};
 pub use differences::diff;
-pub use session::{Plan, run};
+pub use plan::Plan;
+pub use session::run;
 pub use solution::solve;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
