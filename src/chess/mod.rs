@@ -13,3 +13,8 @@ pub use fen::{fen, parse_fen};
 pub use game::Game;
 pub use material::{balance, material};
 pub use notation::{san, uci};
+
+/// Also the NUL and Ctrl-Z of old programs, and the byte-order mark inside joined files.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\0' | '\u{1a}' | '\u{feff}')
+}

@@ -12,10 +12,10 @@ use std::borrow::Cow;
 use anyhow::{Result, ensure};
 use shakmaty::Chess;
 
-use super::{fen, parse_fen};
+use super::{fen, is_blank, parse_fen};
 pub use file::{Entry, PositionFile};
 pub use operations::Operation;
-use tokens::{Token, is_blank};
+use tokens::Token;
 
 const LONGEST_LINE: usize = 64 * 1024;
 const MOST_LINES_IN_A_QUOTE: usize = 20;

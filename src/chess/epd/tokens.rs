@@ -1,5 +1,7 @@
 //! The words, quoted strings and semicolons of a record.
 
+use crate::chess::is_blank;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
     Word(&'a str),
@@ -14,11 +16,6 @@ impl Token<'_> {
             _ => None,
         }
     }
-}
-
-/// Also the NUL and Ctrl-Z of old programs, and the byte-order mark inside joined files.
-pub fn is_blank(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\0' | '\u{1a}' | '\u{feff}')
 }
 
 /// None if the text ends inside quotes.

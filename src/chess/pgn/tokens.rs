@@ -4,6 +4,8 @@
 use pgn_reader::RawTag;
 use shakmaty::Outcome;
 
+use crate::chess::is_blank;
+
 /// With the brackets, the name and the escapes.
 pub(super) const MOST_TAG_BYTES: usize = 4096;
 /// The standard's limit.
@@ -162,9 +164,4 @@ fn split_tag(line: &str) -> Option<(usize, &str, &str)> {
 
 fn is_line_end(character: char) -> bool {
     matches!(character, '\n' | '\r')
-}
-
-/// With what joined or DOS files hold between games.
-fn is_blank(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\0' | '\u{1a}' | '\u{feff}')
 }

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{Problem, Record};
+use crate::program::tech3::MATE_DEPTH;
 use crate::program::{Outcome, Spec};
 use crate::support::text::warn;
 
@@ -75,7 +76,7 @@ impl Times {
         self.problems += 1;
         self.solved
             .extend(solution_time(problem, record, self.limit));
-        let could_deepen = (record.iterations.last()).is_some_and(|last| last.depth < DEEPEST);
+        let could_deepen = (record.iterations.last()).is_some_and(|last| last.depth < MATE_DEPTH);
         let ended_early = record.machine_seconds.is_some_and(|s| s < self.limit);
         self.cut_short += usize::from(could_deepen && ended_early);
     }
@@ -99,9 +100,6 @@ impl Times {
         times
     }
 }
-
-/// The depth that TECH3 reports once it has proved a mate, and beyond which it never goes.
-const DEEPEST: u32 = 31;
 
 /// When the right move was last chosen, if it was then kept to the limit. A program chooses at
 /// the end of each iteration, and at the end of its search.

@@ -25,7 +25,8 @@ use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
 use crate::asm::Isa;
 use crate::chess::{Game, balance};
 use crate::rom::{EditionKind, Rom};
-use driver::{Driver, Horizon, MATE_DEPTH};
+pub use driver::MATE_DEPTH;
+use driver::{Driver, Horizon};
 use layout::Layout;
 
 pub static ROM: Rom = Rom {

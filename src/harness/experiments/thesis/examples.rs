@@ -12,13 +12,12 @@ use crate::harness::experiments::{Finding, Lab, Report, Verdict};
 use crate::harness::suite::{Entrant, find_position};
 use crate::program::Iteration;
 use crate::program::explanation::Section;
+use crate::program::tech3::MATE_DEPTH;
 use crate::rom::EditionKind;
 use crate::support::text::grouped;
 
 /// Well above what the text allows either example.
 const SECONDS: f64 = 5.0;
-/// The depth that TECH3 reports once it has proved a mate.
-const MATE_DEPTH: u32 = 31;
 
 pub fn try_both(
     lab: &mut Lab,
