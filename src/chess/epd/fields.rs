@@ -42,10 +42,6 @@ pub fn read(tokens: &[Token<'_>]) -> Result<Fields> {
     let words: Vec<&str> = tokens.iter().map_while(Token::word).take(8).collect();
     let first = words.first().copied().unwrap_or_default();
     if first.eq_ignore_ascii_case("startpos") {
-        ensure!(
-            words.get(1) != Some(&"moves"),
-            "a record is one position, without `moves`; put games in a PGN file"
-        );
         return Ok(Fields {
             words: START.split(' ').map(str::to_owned).collect(),
             length: 1,

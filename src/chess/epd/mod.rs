@@ -114,6 +114,10 @@ fn read_record(line: usize, text: &str) -> Result<Record, Broken> {
 
 fn interpret(line: usize, tokens: &[Token<'_>]) -> Result<Record> {
     let mut fields = fields::read(tokens)?;
+    ensure!(
+        tokens.get(fields.length) != Some(&Token::Word("moves")),
+        "a record is one position, without `moves`; put games in a PGN file"
+    );
     let operations = operations::read(&tokens[fields.length..]);
     ensure!(
         !operations.iter().any(starts_second_record),
@@ -128,7 +132,7 @@ fn interpret(line: usize, tokens: &[Token<'_>]) -> Result<Record> {
         fields.words = kept.map(str::to_owned).collect();
     }
     let warnings = (fields.repair.into_iter().chain(parsed.warnings))
-        .chain(stray_moves(&operations))
+        .chain(stray_answer(&operations))
         .collect();
     Ok(Record {
         line,
@@ -147,12 +151,11 @@ fn starts_second_record(operation: &Operation) -> bool {
 }
 
 /// `bm Nh2; g4` may mean a second answer, or the next move of the line.
-fn stray_moves(operations: &[Operation]) -> Option<String> {
-    let stray = operations
-        .iter()
-        .find(|operation| operation.is_stray_move())?;
+fn stray_answer(operations: &[Operation]) -> Option<String> {
+    let stray = (operations.iter()).find(|operation| operation.is_stray_answer())?;
+    let written = format!("{} {}", stray.opcode, stray.operands.join(" "));
     Some(format!(
-        "`{}` stands alone, so it is not taken as an answer; answers follow `bm`, as in `bm e4 d4;`",
-        stray.opcode
+        "`{}` is not taken as an answer; answers follow `bm`, as in `bm e4 d4;`",
+        written.trim_end()
     ))
 }

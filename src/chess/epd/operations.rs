@@ -85,8 +85,12 @@ fn without_move_number(word: &str) -> &str {
 }
 
 impl Operation {
-    pub(super) fn is_stray_move(&self) -> bool {
-        self.operands.is_empty() && looks_like_move(&self.opcode) && !is_opcode(&self.opcode)
+    /// Moves with no opcode, or after a mistyped one such as `bm:`.
+    pub(super) fn is_stray_answer(&self) -> bool {
+        let letters = (self.opcode).trim_matches(|c: char| !c.is_ascii_alphabetic());
+        let is_mistyped = matches!(letters.to_ascii_lowercase().as_str(), "bm" | "am");
+        let mut words = std::iter::once(&self.opcode).chain(&self.operands);
+        !is_opcode(&self.opcode) && (is_mistyped || words.all(|word| looks_like_move(word)))
     }
 
     /// The operands as written moves, with signs that were typed apart put back: `e8 = Q +`.

@@ -70,6 +70,8 @@ fn repairs_cost_a_warning() {
         "w - - - bm Ra8",
         "w Kk - bm Ra8",
         "w - - bm Ra8; Kd1",
+        "w - - bm Ra8; Kd1 Kd2",
+        "w - - bm Ra8; am: Kd1",
     ] {
         let record = only(rest).unwrap();
         assert_eq!(record.fen, format!("{BOARD} w - -"));
@@ -84,6 +86,7 @@ fn faults_are_named() {
         ("w bm Ra8", "four fields"),
         ("x - - bm Ra8", "side to move"),
         ("w - - -1 1", "`-1`"),
+        ("w - - 0 1 moves a1a2", "without `moves`"),
         ("w - - c0 \"open; bm Ra8;", "quote"),
         (&format!("w - - bm Ra8;{BOARD} w - -"), "second position"),
         (&"x".repeat(LONGEST_LINE), "limit"),
