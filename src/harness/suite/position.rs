@@ -1,6 +1,6 @@
 //! The POSITION of a command line.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{Answers, Problem, builtin};
 use crate::chess::{epd, fen, parse_fen};
@@ -16,9 +16,18 @@ pub fn find_position(text: &str) -> Result<Problem> {
         return (index.and_then(|index| builtin().into_iter().nth(index)))
             .with_context(|| format!("there is no `{text}`; the problems are wac:1 to wac:300"));
     }
+    ensure!(
+        text.contains('/') || text.to_lowercase().starts_with("startpos"),
+        "`{text:.80}` is no position; give a FEN in quotes, startpos, or a problem such as wac:141"
+    );
     let is_opcode = |word: &str| ["bm", "am"].contains(&word.to_lowercase().as_str());
     if text.contains(';') || text.split_whitespace().any(is_opcode) {
-        let record = epd::records(text).next().context("the position is empty")?;
+        let mut records = epd::records(text);
+        let record = records.next().context("the position is empty")?;
+        ensure!(
+            records.next().is_none(),
+            "give one position; `relive suite --suite FILE` runs several"
+        );
         let record = record.or_else(|broken| bail!(broken.cause))?;
         record.warnings.iter().for_each(|warning| warn(warning));
         return Problem::from_epd(&record);
@@ -51,6 +60,14 @@ mod tests {
         assert_eq!(record.expected(), "not Qxf4");
         for text in ["wac:0", "wac:301", "wac:x", "", "8/8 w - -", ";"] {
             assert!(find_position(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_bare_number_and_a_second_record_are_explained() {
+        for (text, hint) in [("141", "wac:141"), ("startpos;\nstartpos;", "one position")] {
+            let error = find_position(text).unwrap_err().to_string();
+            assert!(error.contains(hint), "{error}");
         }
     }
 }
