@@ -4,11 +4,13 @@ use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::baseline::LONGEST_RECORD;
 use super::{Entrant, Problem, Record, Row};
+use crate::program::Spec;
 use crate::program::options::Kind;
 use crate::support::text::warn;
 
@@ -21,6 +23,7 @@ pub struct Journal {
     replaying: bool,
     /// It is a copy of a file that is still there.
     adopted: bool,
+    started: SystemTime,
 }
 
 impl Journal {
@@ -80,6 +83,7 @@ impl Journal {
             length: 0,
             replaying: true,
             adopted: false,
+            started: SystemTime::now(),
         })
     }
 
@@ -163,7 +167,10 @@ impl Journal {
 
     pub fn append(&mut self, row: &Row) -> Result<()> {
         let lines: String = row.records.iter().map(Record::json_line).collect();
-        (self.file.get_mut().write_all(lines.as_bytes())).with_context(|| self.cannot_write())
+        (self.file.get_mut().write_all(lines.as_bytes())).with_context(|| self.cannot_write())?;
+        // Dated from the start, so that a listing which is edited during the run counts as newer.
+        let _ = self.file.get_ref().set_modified(self.started);
+        Ok(())
     }
 
     /// Refuses stored records beyond the end of the run, which finishing would lose.
@@ -192,18 +199,60 @@ impl Drop for Journal {
     }
 }
 
+/// The files that a program is made from, such as a listing or a patch.
+pub fn source_files(spec: &Spec) -> impl Iterator<Item = &Path> {
+    (spec.entry().settings.iter())
+        .filter(|setting| setting.kind == Kind::File)
+        .filter_map(|setting| spec.given(setting.name).map(Path::new))
+}
+
 /// A record names a listing or a patch but not its content, so an edit would mix two programs.
 fn check_sources_unchanged(stored: &Path, entrants: &[Entrant]) -> Result<()> {
     let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
-    for spec in entrants.iter().map(|entrant| &entrant.spec) {
-        let files = (spec.entry().settings.iter()).filter(|setting| setting.kind == Kind::File);
-        for file in files.filter_map(|setting| spec.given(setting.name)) {
-            ensure!(
-                modified(file.as_ref()) <= modified(stored),
-                "cannot resume: {file} has changed since {} was written; leave out --resume",
-                stored.display()
-            );
-        }
+    for file in entrants
+        .iter()
+        .flat_map(|entrant| source_files(&entrant.spec))
+    {
+        ensure!(
+            modified(file) <= modified(stored),
+            "cannot resume: {} has changed since the run in {}; leave out --resume",
+            file.display(),
+            stored.display()
+        );
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::harness::suite::{find_position, run};
+
+    #[test]
+    fn a_patch_that_was_edited_during_the_run_is_not_resumed() {
+        let folder = tempfile::tempdir().unwrap();
+        let [patch, out] = ["mine.tsv", "a.jsonl"].map(|name| folder.path().join(name));
+        fs::write(&patch, "00AD 02 01\n").unwrap();
+        let spec = "microchess:budget=0.001,core=interpreter,edition=replica".parse::<Spec>();
+        let spec = spec.unwrap().with("patch", patch.display()).unwrap();
+        let entrants = [Entrant::new(spec).unwrap()];
+        let is_resumed_after = |edit: fn(&Path, SystemTime)| {
+            let mut journal = Journal::create(&out).unwrap();
+            edit(
+                &patch,
+                journal.started + std::time::Duration::from_micros(1),
+            );
+            let problem = find_position("wac:1").unwrap();
+            run(&entrants, [problem], 1, |row| journal.append(&row)).unwrap();
+            drop(journal);
+            Journal::resume(&out, true, &entrants)
+                .and_then(Journal::remove)
+                .is_ok()
+        };
+        assert!(is_resumed_after(|_, _| {}));
+        assert!(!is_resumed_after(|patch, time| {
+            let file = File::options().write(true).open(patch).unwrap();
+            file.set_modified(time).unwrap();
+        }));
+    }
 }
