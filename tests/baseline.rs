@@ -208,6 +208,16 @@ fn a_closed_pipe_is_a_quiet_success() {
     }
 }
 
+#[test]
+fn a_closed_pipe_leaves_no_finished_run_looking_partial() {
+    let user = User::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = user.process(&words("suite QUICK --only 1 --rating --out a.jsonl"));
+    assert!(command.stdout(writer).output().unwrap().status.success());
+    assert!(!user.folder().join("a.jsonl.partial").exists());
+}
+
 #[cfg(unix)]
 #[test]
 fn a_failed_write_leaves_the_older_file_whole() {

@@ -75,6 +75,9 @@ fn bad_arguments_are_named() {
             &["suite", QUICK, "--out", "a", "--baseline", "./a"],
             "overwrite",
         ),
+        (&["suite", "tech3:listing=a", "--out", "a"], "overwrite"),
+        (&["suite", QUICK, "--out", "absent/"], "name of a folder"),
+        (&["suite", QUICK, "--out", "a.html"], "--html"),
     ] {
         let message = user.refusal(args);
         assert!(message.contains(fault), "{message}");

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{Status, flags};
 use crate::harness::suite::rating::Rule;
-use crate::harness::suite::{Selection, Suite};
+use crate::harness::suite::{Selection, Suite, source_files};
 use crate::program::Spec;
 use crate::ui::report::{self, Format, Plan};
 
@@ -108,13 +108,17 @@ impl Args {
                 .or_else(|_| std::path::absolute(path))
                 .ok()
         };
-        let files = [
+        let named = [
             ("--out", &self.out),
             ("--html", &self.html),
             ("--suite", &self.suite),
             ("--baseline", &self.baseline),
-        ]
-        .map(|(flag, path)| (flag, path.as_deref().and_then(identity)));
+        ];
+        let sources = self.programs.iter().flat_map(source_files);
+        let files: Vec<_> = (named.iter().map(|(flag, path)| (*flag, path.as_deref())))
+            .chain(sources.map(|path| ("a PROGRAM", Some(path))))
+            .map(|(flag, path)| (flag, path.and_then(identity)))
+            .collect();
         for (index, (written, path)) in files[..2].iter().enumerate() {
             for (other, other_path) in &files[index + 1..] {
                 let is_apart = path.is_none() || path != other_path;
@@ -127,6 +131,11 @@ impl Args {
 
 pub fn run(args: Args) -> Result<Status> {
     args.check_nothing_is_overwritten()?;
+    let ending = args.out.as_deref().and_then(Path::extension);
+    ensure!(
+        args.format.is_some() || !ending.is_some_and(|end| end.eq_ignore_ascii_case("html")),
+        "--out writes no page; use --html FILE"
+    );
     let suite = match &args.suite {
         Some(path) => Suite::open(path, args.every_move)?,
         None => Suite::builtin(),

@@ -36,9 +36,9 @@ impl Plan {
         self.programs.iter().map(enter).collect()
     }
 
-    /// A reader who has seen enough ends the run, unless a page or a verdict is still owed.
+    /// A reader who has seen enough ends the run, unless a file or a verdict is still owed.
     fn standard_output(&self) -> Box<dyn Write> {
-        match self.html.is_some() || self.baseline.is_some() {
+        match self.out.is_some() || self.html.is_some() || self.baseline.is_some() {
             true => Box::new(Unheeded(io::stdout())),
             false => Box::new(io::stdout()),
         }
