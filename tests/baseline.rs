@@ -62,8 +62,10 @@ fn missing_and_new_records_are_reported_but_not_those_outside_only() {
     );
     let report = differences(
         &user,
-        "suite QUICK --only 3-4 --baseline a.jsonl --out b.jsonl",
+        "suite QUICK --only 3-4 --baseline a.jsonl --out b.jsonl --html b.html",
     );
+    let page = user.read("b.html");
+    assert!(page.contains("1 new, 1 missing") && page.contains("WAC.003  tech3:depth=3  missing"));
     assert!(
         report.contains("WAC.004  tech3:depth=2  new")
             && report.contains("WAC.003  tech3:depth=3  missing")

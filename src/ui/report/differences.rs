@@ -30,6 +30,17 @@ pub fn describe(difference: &Difference) -> String {
     }
 }
 
+/// What differs, after the name of the record.
+pub fn line(difference: &Difference) -> String {
+    let record = difference.record();
+    format!(
+        "{}  {}  {}",
+        record.id,
+        record.program,
+        describe(difference)
+    )
+}
+
 /// Writes differences as they are found.
 pub struct Printer {
     out: Box<dyn Write>,
@@ -47,37 +58,30 @@ impl Printer {
     }
 
     pub fn print(&mut self, difference: &Difference) -> Result<()> {
-        let record = difference.record();
-        let line = format!(
-            "{}  {}  {}",
-            record.id,
-            record.program,
-            describe(difference)
-        );
-        self.write(&(printable(&line) + "\n"))
+        self.write(&(printable(&line(difference)) + "\n"))
     }
 
     /// The totals if anything differs, and on standard error what was compared. True if so.
     pub fn conclude(mut self, tally: &Tally) -> Result<bool> {
         let differs = tally.differences() > 0;
         if differs {
-            let tables = tally
-                .programs
-                .iter()
-                .map(|(names, sums)| spaced_table(movement(names, sums)));
             self.write(&format!(
                 "{}\n{}\n",
-                tables.collect::<String>(),
+                movements(tally).map(spaced_table).collect::<String>(),
                 summary(tally)
             ))?;
         }
-        let agreed =
-            (!differs).then(|| format!("No differences in {}.", counted(tally.equal, "record")));
+        let agreed = (!differs).then(|| summary(tally));
         for remark in agreed.into_iter().chain(remarks(tally)) {
             let _ = writeln!(io::stderr(), "{remark}");
         }
         Ok(differs)
     }
+}
+
+/// A table for each pair of programs, with its heading.
+pub fn movements(tally: &Tally) -> impl Iterator<Item = Vec<Vec<String>>> {
+    (tally.programs.iter()).map(|(names, sums)| movement(names, sums))
 }
 
 fn movement((old_name, new_name): &(String, String), sums: &Movement) -> Vec<Vec<String>> {
@@ -99,7 +103,14 @@ fn movement((old_name, new_name): &(String, String), sums: &Movement) -> Vec<Vec
             change,
         ]
     };
-    let count = |name: &str, count| vec![format!("  {name}"), String::new(), grouped(count)];
+    let count = |name: &str, count| {
+        vec![
+            format!("  {name}"),
+            String::new(),
+            grouped(count),
+            String::new(),
+        ]
+    };
     let mut rows = vec![
         vec![name, "baseline".into(), "now".into(), "change".into()],
         figure("solved", Some(old.solved), Some(new.solved)),
@@ -112,7 +123,10 @@ fn movement((old_name, new_name): &(String, String), sums: &Movement) -> Vec<Vec
     rows
 }
 
-fn summary(tally: &Tally) -> String {
+pub fn summary(tally: &Tally) -> String {
+    if tally.differences() == 0 {
+        return format!("No differences in {}.", counted(tally.equal, "record"));
+    }
     let kinds = [
         (tally.changed, "changed"),
         (tally.new, "new"),
@@ -130,7 +144,7 @@ fn summary(tally: &Tally) -> String {
     )
 }
 
-fn remarks(tally: &Tally) -> Vec<String> {
+pub fn remarks(tally: &Tally) -> Vec<String> {
     let Tally {
         rows_equal,
         rows_excepted,

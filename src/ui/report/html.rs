@@ -15,15 +15,20 @@ use crate::ui::html::{Axis, Mark, Plot, Series};
 const ROWS: &str = "<!-- rows -->";
 /// More points than this add bytes, but nothing that can be seen.
 const MOST_STEPS: usize = 500;
+/// The summary counts them all.
+const MOST_MISSING: usize = 1000;
 
 pub fn layout(run: &Run) -> Box<dyn Layout> {
     Box::new(Html {
         times: vec![Times::new(f64::INFINITY); run.entrants.len()],
+        missing: Vec::new(),
     })
 }
 
 struct Html {
     times: Vec<Times>,
+    /// The records that only the baseline has, which get no row.
+    missing: Vec<String>,
 }
 
 #[derive(Template)]
@@ -33,6 +38,10 @@ struct Page<'a> {
     tables: Vec<Vec<Vec<String>>>,
     remarks: Vec<String>,
     faults: &'a [String],
+    /// Empty without a baseline.
+    comparison: Vec<String>,
+    movements: Vec<Vec<Vec<String>>>,
+    missing: &'a [String],
     plot: Option<String>,
     programs: Vec<String>,
 }
@@ -65,12 +74,23 @@ impl Html {
             tables.push(ratings.table(run));
             remarks = [vec![ratings.caption()], ratings.warnings(run)].concat();
         }
+        let mut comparison = Vec::new();
+        if let Some(tally) = &run.tally {
+            comparison = [
+                vec![differences::summary(tally)],
+                differences::remarks(tally),
+            ]
+            .concat();
+        }
         tables.retain(|table| !table.is_empty());
         let page = Page {
             title: figures::title(run),
             tables,
             remarks,
             faults: &run.survey.faults,
+            comparison,
+            movements: run.tally.iter().flat_map(differences::movements).collect(),
+            missing: &self.missing,
             plot: self.plot(run)?,
             programs: (0..run.entrants.len())
                 .map(|index| run.name(index))
@@ -160,6 +180,13 @@ impl Layout for Html {
             cells: cells.collect(),
         };
         Ok(row.render()? + "\n")
+    }
+
+    fn missing(&mut self, difference: &Difference) -> Result<String> {
+        if self.missing.len() < MOST_MISSING {
+            self.missing.push(differences::line(difference));
+        }
+        Ok(String::new())
     }
 
     fn closing(&self, run: &Run) -> Result<String> {

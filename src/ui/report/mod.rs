@@ -16,7 +16,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::harness::suite::baseline::Difference;
+use crate::harness::suite::baseline::{Difference, Tally};
 use crate::harness::suite::{Entrant, Row, Survey, Totals};
 pub use differences::diff;
 pub use plan::Plan;
@@ -63,6 +63,8 @@ struct Run {
     totals: Totals,
     /// Once the run is over, if they were asked for.
     ratings: Option<rating::Ratings>,
+    /// Once the run is over, if it has a baseline.
+    tally: Option<Tally>,
 }
 
 impl Run {
@@ -73,6 +75,7 @@ impl Run {
             entrants,
             survey,
             ratings: None,
+            tally: None,
         }
     }
 

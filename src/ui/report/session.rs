@@ -143,21 +143,21 @@ impl Session {
     fn finish(mut self, plan: &Plan) -> Result<Verdict> {
         self.bar.finish_and_clear();
         self.run.ratings = self.ratings;
-        let mut compared = None;
-        if let Some((comparison, mut printer)) = self.baseline {
+        let (comparison, mut printer) = self.baseline.unzip();
+        if let Some((comparison, printer)) = comparison.zip(printer.as_mut()) {
             let tally = comparison.finish(|missing| {
                 printer.print(&missing)?;
                 self.outputs
                     .iter_mut()
                     .try_for_each(|output| output.missing(&missing))
             })?;
-            compared = Some((printer, tally));
+            self.run.tally = Some(tally);
         }
         self.outputs
             .into_iter()
             .try_for_each(|output| output.finish(&self.run))?;
-        let differs = compared
-            .map(|(printer, tally)| printer.conclude(&tally))
+        let differs = (printer.zip(self.run.tally.as_ref()))
+            .map(|(printer, tally)| printer.conclude(tally))
             .transpose()?;
         if let Some(ratings) = &self.run.ratings {
             let table = spaced_table(ratings.table(&self.run));
