@@ -9,7 +9,7 @@ use clap::builder::RangedU64ValueParser;
 use super::{Status, flags};
 use crate::harness::experiments::{Lab, Report, curve, mccormack, san_jose, thesis};
 use crate::harness::suite::{Selection, Suite};
-use crate::support::files::write_atomically;
+use crate::support::files::{is_closed_pipe, write_atomically};
 use crate::ui::findings::{self, Stages};
 
 /// Twice the built-in openings.
@@ -180,7 +180,11 @@ impl Common {
             Format::Table => findings::write_text(out, &report).map_err(Into::into),
             Format::Jsonl => findings::write_records(out, name, &report),
         };
-        saved.and(printed)?;
+        saved?;
+        // A reader who has seen enough must not turn "differs" into a success.
+        if !printed.as_ref().is_err_and(is_closed_pipe) {
+            printed?;
+        }
         Ok(if report.differs() {
             Status::Differs
         } else {
