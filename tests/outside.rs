@@ -53,6 +53,11 @@ fn no_shell_reads_the_command() {
 
 #[cfg(unix)]
 mod misbehaving {
+    use std::thread::sleep;
+    use std::time::Duration;
+
+    use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
+
     use super::*;
 
     /// An engine that does `on_uci` and `on_go`, and notes its process in `pids`.
@@ -67,11 +72,19 @@ mod misbehaving {
         format!("uci:cmd=sh,args=engine.sh,timeout={timeout}")
     }
 
+    fn has_ended(pid: Pid) -> bool {
+        let mut system = System::new().unwrap();
+        system.refresh_processes(ProcessesToUpdate::Some(&[pid]), true);
+        // In a container, nothing may be there to wait for an orphan.
+        (system.process(pid)).is_none_or(|process| process.status() == ProcessStatus::Zombie)
+    }
+
     fn assert_all_ended(user: &User) {
         for pid in user.read("pids").lines() {
-            let mut probe = std::process::Command::new("sh");
-            let probe = probe.args(["-c", "kill -0 \"$0\"", pid]).output().unwrap();
-            assert!(!probe.status.success(), "process {pid} is still running");
+            // A process that was killed still needs a turn on a core to die.
+            let mut looks = (0..1000).inspect(|_| sleep(Duration::from_millis(10)));
+            let is_ended = looks.any(|_| has_ended(pid.parse().unwrap()));
+            assert!(is_ended, "process {pid} is still running");
         }
     }
 
@@ -80,6 +93,7 @@ mod misbehaving {
         for (on_uci, on_go, timeout, cause) in [
             (":", ":", 0.2, "mute: no `uciok`"),
             ("echo uciok", "exec sleep 600", 1.0, "mute: no `bestmove`"),
+            ("sleep 600 & echo $! >> pids; wait", ":", 0.2, "mute"),
             ("echo uciok", "exit 3", 20.0, "crashed (exit status: 3)"),
             ("echo uciok", "exec yes info", 20.0, "flooded"),
             ("exec cat /dev/zero", ":", 20.0, "flooded"),

@@ -1,5 +1,7 @@
 //! Any UCI engine as a program: `uci:cmd=stockfish,nodes=1000`.
 
+#[cfg(unix)]
+mod descendants;
 mod process;
 mod report;
 

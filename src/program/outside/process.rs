@@ -118,6 +118,8 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.send("quit");
         if self.await_exit().is_none() {
+            #[cfg(unix)]
+            super::descendants::kill_with_descendants(self.child.id());
             let _ = self.child.kill();
             let _ = self.child.wait();
         }

@@ -1,0 +1,20 @@
+//! What an engine has started. Many engines are a script that runs the real one.
+//!
+//! A process group would be simpler, but Ctrl-C would then no longer reach the engine.
+
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Kills this process, its children, theirs, and so on. It must not have been waited for.
+pub fn kill_with_descendants(root: u32) {
+    let Ok(mut system) = System::new() else {
+        return;
+    };
+    let only_parents = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, only_parents);
+    let mut doomed = Vec::from_iter(system.process(Pid::from_u32(root)));
+    while let Some(process) = doomed.pop() {
+        process.kill();
+        let others = system.processes().values();
+        doomed.extend(others.filter(|other| other.parent() == Some(process.pid())));
+    }
+}
