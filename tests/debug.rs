@@ -82,6 +82,17 @@ fn stepping_back_restores_registers_and_board() {
 }
 
 #[test]
+fn an_instruction_of_a_thousand_cycles_is_one_step_back() {
+    let user = User::new();
+    let long_compare = "\nSEARCH LA 2,0\n LA 3,4000\n CLCL 2,2\n ";
+    let listing = include_str!("../listings/tech3.s370").replacen("\nSEARCH ", long_compare, 1);
+    user.write("long.s370", listing);
+    let commands = ["step 2", "registers", "step", "back", "registers"];
+    let replies = replies(&user, "tech3:listing=long.s370", &commands);
+    assert_eq!(replies[1], replies[4]);
+}
+
+#[test]
 fn a_poke_is_kept_by_a_step_back_and_dropped_by_a_step_before_it() {
     let commands = [
         "step 5",

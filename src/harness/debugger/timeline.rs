@@ -13,7 +13,7 @@ pub const STRIDE: u64 = 2_000_000;
 /// The same for a run by single steps.
 pub const STEPS_A_POLL: u64 = 1 << 16;
 
-/// No instruction of the three machines takes longer.
+/// No instruction takes longer, but for the 370's MVCL and CLCL.
 const LONGEST_INSTRUCTION: u64 = 32;
 
 pub struct Timeline<'a> {
@@ -99,16 +99,22 @@ impl<'a> Timeline<'a> {
     /// The search as it was `steps` instructions ago, or at its start. None if interrupted.
     pub fn before(&self, steps: u64, keep_going: KeepGoing) -> Result<Option<Self>> {
         let now = self.machine().cycles();
-        let mut scout = self.restarted()?;
-        let near = now.saturating_sub(steps * LONGEST_INSTRUCTION);
-        if !scout.replay_to(near, &self.edits, keep_going) {
-            return Ok(None);
-        }
-        let mut boundaries = Vec::new();
-        while scout.machine().cycles() < now && !scout.has_ended() {
-            boundaries.push(scout.machine().cycles());
-            scout.replay_to(scout.machine().cycles() + 1, &self.edits, &mut || true);
-        }
+        let mut reach = steps * LONGEST_INSTRUCTION;
+        let boundaries = loop {
+            let mut scout = self.restarted()?;
+            if !scout.replay_to(now.saturating_sub(reach), &self.edits, keep_going) {
+                return Ok(None);
+            }
+            let mut boundaries = Vec::new();
+            while scout.machine().cycles() < now && !scout.has_ended() {
+                boundaries.push(scout.machine().cycles());
+                scout.replay_to(scout.machine().cycles() + 1, &self.edits, &mut || true);
+            }
+            if boundaries.len() as u64 >= steps || reach >= now {
+                break boundaries;
+            }
+            reach *= 4;
+        };
         let then = boundaries.get(boundaries.len().saturating_sub(steps as usize));
         let mut earlier = self.restarted()?;
         let arrived = earlier.replay_to(then.copied().unwrap_or(0), &self.edits, keep_going);
