@@ -87,10 +87,17 @@ impl PgnGame {
         let words: Vec<_> = comment.split_whitespace().map(printable).collect();
         // PGN has no way to escape a brace, and a spelled-out control character has two.
         let text = words.join(" ").replace('{', "(").replace('}', ")");
-        format!("{{{text}}}")
-            .split(' ')
-            .map(str::to_owned)
-            .collect()
+        let mut words: Vec<String> = Vec::new();
+        for word in format!("{{{text}}}").split(' ') {
+            // Some tools miss a command such as `[%eval 0.25]` if a line ends inside it.
+            match words.last_mut() {
+                Some(last) if last.contains("[%") && !last.contains([']', ' ']) => {
+                    *last += &format!(" {word}");
+                }
+                _ => words.push(word.to_owned()),
+            }
+        }
+        words
     }
 }
 
