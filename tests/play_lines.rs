@@ -132,6 +132,13 @@ fn a_game_against_a_listing_resumes_with_it_or_with_the_edition_named() {
 }
 
 #[test]
+fn a_book_that_is_off_is_not_taken_for_a_file() {
+    let user = User::new();
+    play(&user, &["atlas", "--depth", "1", "--book", "No"], "e4\n");
+    assert_in_order(&play(&user, &["play", "--resume"], ""), &["Resumed"]);
+}
+
+#[test]
 fn a_pgn_file_chooses_no_file_to_run() {
     let user = User::new();
     user.write(

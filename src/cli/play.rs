@@ -156,6 +156,7 @@ fn flag(entry: &'static Entry, setting: &Setting) -> Arg {
         Kind::Number { least, most } => ("N", format!(" [{least} to {most}]")),
         Kind::Seconds => ("SECONDS", String::new()),
         Kind::File => ("FILE", String::new()),
+        Kind::SwitchOrFile => ("on|off|FILE", String::new()),
         Kind::Text | Kind::Family => ("TEXT", String::new()),
     };
     let mut flag = (Arg::new(setting.name).long(setting.name)).value_name(value_name);

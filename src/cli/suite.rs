@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{Status, flags};
 use crate::harness::suite::rating::Rule;
-use crate::harness::suite::{Selection, Suite, source_files};
+use crate::harness::suite::{Selection, Suite};
 use crate::program::Spec;
 use crate::ui::report::{self, Format, Plan};
 
@@ -114,9 +114,9 @@ impl Args {
             ("--suite", &self.suite),
             ("--baseline", &self.baseline),
         ];
-        let sources = self.programs.iter().flat_map(source_files);
+        let sources = self.programs.iter().flat_map(Spec::files);
         let files: Vec<_> = (named.iter().map(|(flag, path)| (*flag, path.as_deref())))
-            .chain(sources.map(|path| ("a PROGRAM", Some(path))))
+            .chain(sources.map(|(_, path)| ("a PROGRAM", Some(path))))
             .map(|(flag, path)| (flag, path.and_then(identity)))
             .collect();
         for (index, (written, path)) in files[..2].iter().enumerate() {
@@ -129,7 +129,8 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.out.take_if(|out| out.as_os_str() == "-");
     args.check_nothing_is_overwritten()?;
     let ending = args.out.as_deref().and_then(Path::extension);
     ensure!(

@@ -27,6 +27,8 @@ pub enum Kind {
     },
     Seconds,
     File,
+    /// `on`, `off`, or a file that takes the place of what `on` gives.
+    SwitchOrFile,
     Text,
     /// Any number of options whose names start with this one's, such as `option.Hash=16`.
     Family,
@@ -48,9 +50,13 @@ impl Setting {
             (Some(text), _) => text,
         };
         let word = text.to_lowercase();
+        let is_switch = matches!(
+            self.kind,
+            Kind::Switch | Kind::Parts(_) | Kind::SwitchOrFile
+        );
         match (self.kind, word.as_str()) {
-            (Kind::Switch | Kind::Parts(_), "on" | "yes" | "true") => Ok(ON.to_owned()),
-            (Kind::Switch | Kind::Parts(_), "off" | "no" | "false") => Ok(OFF.to_owned()),
+            (_, "on" | "yes" | "true") if is_switch => Ok(ON.to_owned()),
+            (_, "off" | "no" | "false" | "none") if is_switch => Ok(OFF.to_owned()),
             (Kind::Switch, _) => bail!("`{name}` is on or off, not `{text}`"),
             (Kind::Parts(parts), _) => self.normalise_parts(&word, parts),
             (Kind::Choice(choices), _) => self.choose(&word, choices).map(str::to_owned),
@@ -66,7 +72,7 @@ impl Setting {
                 .with_context(|| {
                     format!("`{name}` is seconds, above 0 and at most {MOST_SECONDS}, not `{text}`")
                 }),
-            (Kind::File | Kind::Text | Kind::Family, _) => Ok(text.to_owned()),
+            (Kind::File | Kind::SwitchOrFile | Kind::Text | Kind::Family, _) => Ok(text.to_owned()),
         }
     }
 

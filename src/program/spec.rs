@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -72,6 +73,17 @@ impl Spec {
 
     pub fn is_on(&self, name: &str) -> bool {
         self.value(name).is_some_and(|value| value != OFF)
+    }
+
+    /// The options that name a file, such as a listing or a patch.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        self.entry.settings.iter().filter_map(|setting| {
+            match (setting.kind, self.given(setting.name)?) {
+                (Kind::SwitchOrFile, ON | OFF) => None,
+                (Kind::File | Kind::SwitchOrFile, file) => Some((setting.name, Path::new(file))),
+                _ => None,
+            }
+        })
     }
 
     /// The members of a `Family`, without its prefix.

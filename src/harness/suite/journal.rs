@@ -10,8 +10,6 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::baseline::LONGEST_RECORD;
 use super::{Entrant, Problem, Record, Row};
-use crate::program::Spec;
-use crate::program::options::Kind;
 use crate::support::text::warn;
 
 pub struct Journal {
@@ -199,20 +197,10 @@ impl Drop for Journal {
     }
 }
 
-/// The files that a program is made from, such as a listing or a patch.
-pub fn source_files(spec: &Spec) -> impl Iterator<Item = &Path> {
-    (spec.entry().settings.iter())
-        .filter(|setting| setting.kind == Kind::File)
-        .filter_map(|setting| spec.given(setting.name).map(Path::new))
-}
-
 /// A record names a listing or a patch but not its content, so an edit would mix two programs.
 fn check_sources_unchanged(stored: &Path, entrants: &[Entrant]) -> Result<()> {
     let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
-    for file in entrants
-        .iter()
-        .flat_map(|entrant| source_files(&entrant.spec))
-    {
+    for (_, file) in entrants.iter().flat_map(|entrant| entrant.spec.files()) {
         ensure!(
             modified(file) <= modified(stored),
             "cannot resume: {} has changed since the run in {}; leave out --resume",
@@ -227,6 +215,7 @@ fn check_sources_unchanged(stored: &Path, entrants: &[Entrant]) -> Result<()> {
 mod tests {
     use super::*;
     use crate::harness::suite::{find_position, run};
+    use crate::program::Spec;
 
     #[test]
     fn a_patch_that_was_edited_during_the_run_is_not_resumed() {

@@ -13,7 +13,7 @@ mod source;
 mod survey;
 mod totals;
 
-pub use journal::{Journal, source_files};
+pub use journal::Journal;
 pub use position::find_position;
 pub use problem::{Answers, Problem};
 pub use record::Record;

@@ -9,6 +9,7 @@ use shakmaty::{Chess, Move, Position};
 use super::board::{Board, scramble};
 use crate::chess::epd::{Entry, PositionFile, Record};
 use crate::chess::notation::parse_move;
+use crate::program::options::{OFF, ON};
 use crate::support::files::{MEGABYTE, read_text};
 
 const OWN: &str = include_str!("../../../data/atlas-book.pgn");
@@ -23,9 +24,9 @@ pub struct Book(HashMap<u64, Vec<Move>>);
 impl Book {
     /// From the value of the option `book`.
     pub fn open(option: &str) -> Result<Self> {
-        let text = match option.to_lowercase().as_str() {
-            "off" | "none" => return Ok(Self::default()),
-            "on" => return Self::read(&PositionFile::new("atlas-book.pgn", OWN.to_owned())),
+        let text = match option {
+            OFF => return Ok(Self::default()),
+            ON => return Self::read(&PositionFile::new("atlas-book.pgn", OWN.to_owned())),
             _ => read_text(Path::new(option), MOST_BYTES)?,
         };
         Self::read(&PositionFile::new(option, text))

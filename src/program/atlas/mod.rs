@@ -83,7 +83,7 @@ const OPTIONS: [Setting; 6] = [
     },
     Setting {
         name: "book",
-        kind: Kind::File,
+        kind: Kind::SwitchOrFile,
         default: |_| Some(ON),
         help: "The openings for games: on for its own, off, or a PGN or EPD file",
     },

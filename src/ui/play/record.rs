@@ -1,12 +1,13 @@
 //! The stored form of a game: PGN with tags of our own. Later releases must read it.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use shakmaty::{Color, KnownOutcome, Outcome};
 
 use super::opponent::Opponent;
 use crate::chess::pgn::PgnGame;
 use crate::program::Spec;
-use crate::program::options::Kind;
 use crate::support::text::steers;
 
 /// The program and its options, as on the command line.
@@ -54,13 +55,11 @@ pub fn write_tags(pgn: &mut PgnGame, opponent: &Opponent, player: Color, end: Op
 
 /// With absolute paths, so that the game can be resumed from any folder.
 fn anchored(spec: &Spec) -> Spec {
-    let files = (spec.entry().settings.iter()).filter(|setting| setting.kind == Kind::File);
-    files.fold(spec.clone(), |spec, setting| {
-        // A command's bare name is looked up on the PATH.
-        let is_path = |path: &&str| setting.name != "cmd" || path.contains(std::path::is_separator);
-        let path = spec.given(setting.name).filter(is_path);
-        let path = path.and_then(|path| std::path::absolute(path).ok());
-        path.and_then(|path| spec.clone().with(setting.name, path.to_str()?).ok())
+    // A command's bare name is looked up on the PATH.
+    let is_path = |(name, path): &(_, &Path)| *name != "cmd" || path.components().count() > 1;
+    (spec.files().filter(is_path)).fold(spec.clone(), |spec, (name, path)| {
+        (std::path::absolute(path).ok())
+            .and_then(|path| spec.clone().with(name, path.to_str()?).ok())
             .unwrap_or(spec)
     })
 }

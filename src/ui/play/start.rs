@@ -12,7 +12,7 @@ use super::session::{Notice, Session};
 use crate::chess::pgn::{self, PgnGame};
 use crate::chess::{Game, parse_fen};
 use crate::program::Spec;
-use crate::program::options::Kind;
+use crate::program::options::{Kind, Setting};
 use crate::program::pace::Speed;
 use crate::support::files::read_text;
 
@@ -100,12 +100,12 @@ fn read_game(path: &Path, text: &str, number: Option<usize>) -> Result<PgnGame> 
 
 /// A file may come from anyone, so it chooses nothing that is run or read.
 fn without_files_and_commands(mut spec: Spec) -> Spec {
-    for setting in spec.entry().settings {
-        match setting.kind {
-            Kind::Text | Kind::Family => return Spec::new(spec.entry()),
-            Kind::File => spec.unset(setting.name),
-            _ => {}
-        }
+    let is_free_text = |setting: &Setting| matches!(setting.kind, Kind::Text | Kind::Family);
+    if spec.entry().settings.iter().any(is_free_text) {
+        return Spec::new(spec.entry());
+    }
+    for (name, _) in spec.clone().files() {
+        spec.unset(name);
     }
     // The game is the same on either edition, and this user may lack the original.
     spec.unset("edition");
