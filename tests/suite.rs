@@ -110,6 +110,15 @@ fn jobs_cores_and_shards_change_no_byte() {
 }
 
 #[test]
+fn a_dash_for_the_output_is_standard_output() {
+    let user = User::new();
+    let plain = ["suite", "sargon:ply=1", "--only", "1-2", "--format", "csv"];
+    let dashed = [&plain[..], &["--out", "-"]].concat();
+    assert_eq!(user.output(&dashed), user.output(&plain));
+    assert!(!user.folder().join("-").exists());
+}
+
+#[test]
 fn the_table_names_suite_and_editions_and_closes_with_totals() {
     let table = User::new().output(&["suite", QUICK, "tech3:depth=4", "--only", "1-2"]);
     let words = table.split_whitespace().collect::<Vec<_>>().join(" ");
