@@ -20,7 +20,9 @@ const PARTS: &str = " parts";
 /// GUIs keep the value of a `spin` in 32 bits.
 const MOST_SPIN: u64 = i32::MAX as u64;
 const MOST_OVERHEAD: u64 = 10_000;
-const SPEEDS: [&str; 5] = ["max", "authentic", "10x", "100x", "1000x"];
+/// In place of `max`, which is a keyword of UCI: Cute Chess drops an option that has it as a value.
+const FULL_SPEED: &str = "full";
+const SPEEDS: [&str; 5] = [FULL_SPEED, "authentic", "10x", "100x", "1000x"];
 
 pub struct Options {
     /// More than one if the command line named none.
@@ -80,7 +82,11 @@ impl Options {
             }
         }
         if (self.programs.iter()).any(|spec| spec.entry().hardware.is_some()) {
-            lines.push(format!("Speed {}", combo(&self.speed.to_string(), &SPEEDS)));
+            let speed = match self.speed {
+                Speed::Max => FULL_SPEED.to_owned(),
+                paced => paced.to_string(),
+            };
+            lines.push(format!("Speed {}", combo(&speed, &SPEEDS)));
         }
         let overhead = self.overhead.as_millis();
         lines.extend([
@@ -95,6 +101,7 @@ impl Options {
         let name = name.to_lowercase();
         match name.as_str() {
             "program" if self.only_program().is_none() => self.choose(value)?,
+            "speed" if value.eq_ignore_ascii_case(FULL_SPEED) => self.speed = Speed::Max,
             "speed" => self.speed = value.parse()?,
             "ownbook" => self.own_book = truth(value)?,
             "uci_analysemode" => self.analysing = truth(value)?,
@@ -215,6 +222,26 @@ mod tests {
         for spec in &options.programs {
             assert_eq!(spec.label(), spec.entry().name);
             assert!(is_level_open(spec), "{spec}");
+        }
+    }
+
+    #[test]
+    fn no_name_or_value_is_a_keyword() {
+        let keywords = ["name", "type", "default", "min", "max", "var", "value"];
+        let is_keyword = |word: &str| keywords.contains(&word);
+        for line in Options::new(None, Speed::Max).declarations() {
+            let (name, rest) = line.split_once(" type ").unwrap();
+            let values = rest.split(' ').step_by(2);
+            assert!(!name.split(' ').chain(values).any(is_keyword), "{line}");
+        }
+    }
+
+    #[test]
+    fn full_speed_has_both_its_names() {
+        for name in ["full", "Full", "max"] {
+            let mut options = Options::new(None, Speed::AUTHENTIC);
+            options.set("Speed", name).unwrap();
+            assert_eq!(options.speed, Speed::Max);
         }
     }
 
