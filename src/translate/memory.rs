@@ -26,6 +26,7 @@ pub(super) const BYTES_OFFSET: usize = SLOTS * 4;
 const OVERHANG: usize = 8;
 /// Keeps a byte and its marks at different places in their pages, which some hosts would confuse.
 const STAGGER: usize = 2048;
+const SMALLEST_HOST_PAGE: usize = 4096;
 
 /// What a machine fixes about its memory. A translation serves only the map it was made for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -95,6 +96,15 @@ impl Memory {
             map,
             stale: false,
             rewritten: BTreeSet::new(),
+        }
+    }
+
+    /// Writes a zero to each of these pages, which must be fresh. A page that is read first and
+    /// written later faults twice, and the second fault interrupts every thread of the process.
+    pub fn claim_pages(&mut self, addresses: Range<u32>) {
+        for address in addresses.step_by(SMALLEST_HOST_PAGE) {
+            let index = self.index(address);
+            self.mapping[BYTES_OFFSET + index] = 0;
         }
     }
 

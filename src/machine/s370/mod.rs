@@ -10,6 +10,8 @@ mod execute;
 pub mod hercules;
 mod storage;
 
+use std::ops::Range;
+
 use super::Register;
 use super::computer::{Computer, Hardware};
 use crate::asm::Isa;
@@ -52,6 +54,13 @@ impl System370 {
                 ..MemoryMap::default()
             }),
         })
+    }
+
+    /// The same machine, made ready for a guest that will read and write all over `addresses`.
+    pub fn with_busy_storage(addresses: Range<u32>) -> Self {
+        let mut machine = Self::new();
+        machine.hardware.memory.claim_pages(addresses);
+        machine
     }
 
     pub fn register(&self, number: usize) -> u32 {

@@ -1,9 +1,14 @@
 //! The named addresses by which the driver finds its way in either edition.
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 use shakmaty::ByColor;
 
 use crate::rom::Edition;
+
+/// 65,536 entries of eight bytes.
+const TABLE_BYTES: u32 = 0x8_0000;
 
 /// A variable that each node of the path has is named by the root's. All are halfwords but the
 /// hashes and the arc counts.
@@ -16,6 +21,8 @@ pub struct Layout {
     /// What that register holds at the root, and how much it rises with each ply.
     pub root_node: u32,
     pub node_size: u32,
+    /// The transposition table, which an edited listing may do without.
+    table: Option<u32>,
 
     pub board: u32,
     pub kings: ByColor<u32>,
@@ -52,6 +59,7 @@ impl Layout {
             node_register: at("NODE")? as usize,
             root_node: at("ROOT_NODE")?,
             node_size: at("NODE_SIZE")?,
+            table: at("TABLE").ok(),
             board: at("BOARD")?,
             kings: ByColor {
                 white: at("WHITE_KING")?,
@@ -80,5 +88,9 @@ impl Layout {
         ensure!(layout.node_register < 16, "NODE must name a register");
         ensure!(layout.node_size > 0, "NODE_SIZE must be above 0");
         Ok(layout)
+    }
+
+    pub fn table(&self) -> Range<u32> {
+        (self.table).map_or(0..0, |start| start..start.saturating_add(TABLE_BYTES))
     }
 }
