@@ -12,6 +12,14 @@
 //! ```
 
 #![deny(unsafe_code, missing_docs)]
+#![cfg_attr(
+    not(test),
+    deny(
+        clippy::disallowed_macros,
+        clippy::disallowed_methods,
+        clippy::disallowed_types
+    )
+)]
 
 // Each module depends only on those below it.
 #[cfg(test)]
@@ -24,6 +32,8 @@ mod engine;
 mod ui;
 
 mod uci;
+
+mod session;
 
 mod harness;
 
@@ -38,6 +48,8 @@ mod translate;
 mod asm;
 
 mod chess;
+
+mod host;
 
 mod support;
 

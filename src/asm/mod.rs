@@ -18,7 +18,7 @@ mod z80;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::support::files::{MEGABYTE, read_text};
+use crate::host::files::{MEGABYTE, read_text};
 
 pub use disassembly::{Flow, disassemble, flow};
 pub use image::Image;

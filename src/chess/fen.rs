@@ -13,7 +13,7 @@ pub struct ParsedFen {
     pub warnings: Vec<String>,
 }
 
-const MOST_BYTES: usize = 256;
+const MAX_BYTES: usize = 256;
 
 /// All six fields, with an en passant square only if the capture is legal.
 pub fn fen(position: &Chess) -> String {
@@ -25,8 +25,8 @@ pub fn fen(position: &Chess) -> String {
 pub fn parse_fen(text: &str) -> Result<ParsedFen> {
     let text = text.trim();
     ensure!(
-        text.len() <= MOST_BYTES,
-        "bad FEN: it is longer than {MOST_BYTES} characters"
+        text.len() <= MAX_BYTES,
+        "bad FEN: it is longer than {MAX_BYTES} characters"
     );
     if text.eq_ignore_ascii_case("startpos") {
         return Ok(ParsedFen {

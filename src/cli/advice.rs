@@ -6,6 +6,7 @@ use clap::CommandFactory;
 use clap::error::{ContextKind, ContextValue};
 
 use super::CommandLine;
+use crate::host::files::is_file;
 use crate::program::Spec;
 
 /// Puts our tip in the place of clap's, if we have one for these arguments.
@@ -50,6 +51,6 @@ fn option_as_flag(flag: &str, words: &[String]) -> Option<String> {
 
 fn file_as_program(value: &str, words: &[String]) -> Option<String> {
     let is_stray = |pair: &[String]| pair[1] == value && !pair[0].starts_with('-');
-    (words.first()? == "suite" && words.windows(2).any(is_stray) && Path::new(value).is_file())
+    (words.first()? == "suite" && words.windows(2).any(is_stray) && is_file(Path::new(value)))
         .then(|| format!("for a file of problems, use '--suite {value}'"))
 }

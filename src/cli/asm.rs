@@ -1,7 +1,6 @@
 //! `relive asm`.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -9,8 +8,9 @@ use clap::ValueEnum;
 
 use super::Status;
 use crate::asm::{self, Image, Isa};
+use crate::host::files::write_atomically;
+use crate::host::{self, fs};
 use crate::rom::format::Format;
-use crate::support::files::write_atomically;
 use crate::support::text::printable;
 
 /// Assemble a 6502, Z80 or System/370 listing
@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some(path) = &args.out {
         args.write(&assembly.image, path)?;
     }
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(host::stdout().lock());
     if !args.quiet {
         assembly.print_listing(&mut out)?;
     }
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<Status> {
         .out
         .map(|path| format!(", written to {}", path.display()));
     writeln!(
-        io::stderr(),
+        host::stderr(),
         "{}{}",
         assembly.image.summary(),
         printable(&destination.unwrap_or_default())
@@ -110,7 +110,7 @@ impl Args {
 
 /// Refuses to write an image over its own source.
 pub fn protect_listing(listing: &Path, out: &Path) -> Result<()> {
-    let [listing, out] = [listing, out].map(|path| fs::canonicalize(path).ok());
+    let [listing, out] = [listing, out].map(fs::identity);
     ensure!(
         out.is_none() || out != listing,
         "--out would overwrite the listing itself"

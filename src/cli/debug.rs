@@ -1,6 +1,5 @@
 //! `relive debug`.
 
-use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -8,8 +7,9 @@ use anyhow::{Context, Result};
 use super::{Status, flags};
 use crate::harness::debugger::Session;
 use crate::harness::study::playable;
+use crate::host;
+use crate::host::files::{MEGABYTE, read_text};
 use crate::program::Spec;
-use crate::support::files::{MEGABYTE, read_text};
 use crate::ui::debug;
 
 const EXAMPLES: &str = "\
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<Status> {
     })?;
     let mut session = Session::new(guest, &game)?;
     let title = format!("{} ({})", args.program.label(), program.edition());
-    let out = &mut io::stdout();
+    let out = &mut host::stdout();
     if args.profile {
         debug::write_profile(&session, &title, out)?;
     } else if let Some(path) = &args.commands {

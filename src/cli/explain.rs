@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::{Status, flags};
 use crate::harness::study::Study;
+use crate::host;
+use crate::host::files::write_atomically;
 use crate::program::Spec;
-use crate::support::files::write_atomically;
 use crate::ui::explain;
 
 const EXAMPLES: &str = "\
@@ -46,7 +47,7 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some(path) = &args.html {
         write_atomically(path, explain::page(&study)?.as_bytes())?;
     }
-    let mut out = io::BufWriter::new(io::stdout().lock());
+    let mut out = io::BufWriter::new(host::stdout().lock());
     explain::write_text(&mut out, &study, args.tree)?;
     out.flush()?;
     Ok(Status::Done)

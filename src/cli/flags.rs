@@ -1,21 +1,21 @@
 //! Flags that several commands share.
 
+use crate::host::threads::cores;
 use crate::program::Spec;
 use crate::support::text::printable_lines;
 use crate::ui::terminal::{Theme, is_interactive};
 
-const MOST_JOBS: i64 = 1024;
+const MAX_JOBS: i64 = 1024;
 
 #[derive(clap::Args)]
 pub struct Jobs {
     /// Searches to run at once; the results do not depend on it [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
     jobs: Option<u16>,
 }
 
 impl Jobs {
     pub fn count(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.jobs.map_or_else(cores, usize::from)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 
 use super::{CommandLine, Status};
+use crate::host;
 
 /// Write the man pages
 #[derive(clap::Args)]
@@ -36,10 +37,10 @@ pub fn man(args: Man) -> Result<Status> {
     let mut command = CommandLine::command().disable_help_subcommand(true);
     command.build();
     match args.out {
-        Some(folder) => std::fs::create_dir_all(&folder)
+        Some(folder) => host::fs::create_folder(&folder)
             .and_then(|()| write_pages(&command, &folder))
             .with_context(|| format!("cannot write to {}", folder.display()))?,
-        None => page(&command).render(&mut io::stdout())?,
+        None => page(&command).render(&mut host::stdout())?,
     }
     Ok(Status::Done)
 }
@@ -63,6 +64,6 @@ pub fn completions(args: Completions) -> Result<Status> {
         "relive",
         &mut script,
     );
-    io::stdout().write_all(&script)?;
+    host::stdout().write_all(&script)?;
     Ok(Status::Done)
 }

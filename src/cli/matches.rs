@@ -1,6 +1,6 @@
 //! `relive match`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -8,10 +8,11 @@ use anyhow::{Result, ensure};
 use super::{Status, flags};
 use crate::harness::matches::openings::{self, Book};
 use crate::harness::matches::{Clock, Journal, Match, Played, Player, Rules, Standings};
+use crate::host::progress::Bar;
+use crate::host::{self, warn};
 use crate::program::Spec;
-use crate::support::text::{printable, warn};
+use crate::support::text::printable;
 use crate::ui::crosstable::Crosstable;
-use crate::ui::progress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,7 +84,7 @@ pub fn run(args: Args) -> Result<Status> {
         event: &event,
         standings: &standings,
     };
-    write!(io::stdout(), "{crosstable}")?;
+    write!(host::stdout(), "{crosstable}")?;
     Ok(if book.refused > 0 {
         Status::Refused
     } else {
@@ -141,17 +142,17 @@ fn play(
     mut journal: Option<Journal>,
 ) -> Result<Standings> {
     let total = event.game_count();
-    let bar = progress::bar("games", total as u64).with_position(standings.games() as u64);
-    bar.tick();
+    let bar = Bar::new("games", total as u64);
+    bar.resume_at(standings.games() as u64);
     event.finish(standings, jobs, |played| {
         if let Some(journal) = &mut journal {
             journal.add(event, played)?;
         }
-        bar.inc(1);
+        bar.advance();
         // A log has no bar, so it gets a line for each game.
         if bar.is_hidden() {
             let line = printable(&summary(event, played));
-            let _ = writeln!(io::stderr(), "game {} of {total}: {line}", bar.position());
+            let _ = writeln!(host::stderr(), "game {} of {total}: {line}", bar.position());
         }
         Ok(())
     })

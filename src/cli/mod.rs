@@ -17,14 +17,14 @@ mod solve;
 mod suite;
 mod uci;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::Parser;
 
-use crate::support::files::is_closed_pipe;
-use crate::support::text::{printable_lines, steers};
+use crate::host::{self, is_closed_pipe};
+use crate::support::text::{is_control, printable_lines};
 
 const FIRST_STEPS: &str = "\
 Examples:
@@ -82,13 +82,13 @@ fn report(error: anyhow::Error) -> Status {
         return Status::Done;
     }
     let message = printable_lines(&format!("{error:#}"));
-    let _ = writeln!(io::stderr(), "error: {message}");
+    let _ = writeln!(host::stderr(), "error: {message}");
     Status::Refused
 }
 
 /// None once help or the version has been printed.
 fn parse() -> Result<Option<CommandLine>> {
-    let mut error = match CommandLine::try_parse() {
+    let mut error = match CommandLine::try_parse_from(host::arguments()) {
         Ok(command_line) => return Ok(Some(command_line)),
         Err(error) => error,
     };
@@ -96,12 +96,12 @@ fn parse() -> Result<Option<CommandLine>> {
         error.print()?;
         return Ok(None);
     }
-    let words: Vec<String> = (std::env::args_os().skip(1))
+    let words: Vec<String> = (host::arguments().into_iter().skip(1))
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
     advice::improve(&mut error, &words);
     // clap quotes a bad argument as it is, and a file's name can steer the terminal.
-    if !words.iter().any(|word| word.contains(steers)) {
+    if !words.iter().any(|word| word.contains(is_control)) {
         error.exit();
     }
     bail!("{}", error.to_string().trim_start_matches("error: "))
@@ -132,7 +132,7 @@ fn run(command_line: CommandLine) -> Result<Status> {
 
 fn welcome() -> Result<Status> {
     writeln!(
-        io::stdout(),
+        host::stdout(),
         "relive runs historical chess programs on emulated machines.\n\n{FIRST_STEPS}\n\n\
          `relive --help` lists every command."
     )?;

@@ -1,11 +1,12 @@
 //! `relive perft`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use anyhow::Result;
 
 use super::{Status, flags};
 use crate::harness::suite::find_position;
+use crate::host;
 use crate::program::atlas::{divide, perft};
 
 /// From the start position, this depth would take millions of years.
@@ -34,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let position = find_position(&args.position)?.position;
-    let mut out = io::stdout().lock();
+    let mut out = host::stdout().lock();
     let mut total = 0;
     if args.divide && args.depth > 0 {
         for (step, lines) in divide(&position, args.depth) {

@@ -8,9 +8,10 @@ use clap::{Arg, ArgAction, ArgMatches, Args as _, Command, FromArgMatches, Subco
 use shakmaty::Color;
 
 use super::{Status, flags};
+use crate::program::entry::Entry;
 use crate::program::options::{Kind, ON, Setting};
 use crate::program::pace::Speed;
-use crate::program::registry::{ENTRIES, Entry};
+use crate::program::registry::ENTRIES;
 use crate::program::{Spec, microchess, outside, sargon};
 use crate::ui::play::{self, Origin, Start};
 use crate::ui::{console, kim};

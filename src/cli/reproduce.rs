@@ -1,6 +1,5 @@
 //! `relive reproduce`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -9,11 +8,12 @@ use clap::builder::RangedU64ValueParser;
 use super::{Status, flags};
 use crate::harness::experiments::{Lab, Report, curve, mccormack, san_jose, thesis};
 use crate::harness::suite::{Selection, Suite};
-use crate::support::files::{is_closed_pipe, write_atomically};
+use crate::host::files::{is_folder, write_atomically};
+use crate::host::{self, is_closed_pipe};
 use crate::ui::findings::{self, Stages};
 
 /// Twice the built-in openings.
-const MOST_GAMES: usize = 1000;
+const MAX_GAMES: usize = 1000;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -130,9 +130,11 @@ enum Format {
 
 fn games(text: &str) -> Result<usize, String> {
     (text.parse::<usize>().ok())
-        .filter(|games| *games <= MOST_GAMES && games.is_multiple_of(2))
+        .filter(|games| *games <= MAX_GAMES && games.is_multiple_of(2))
         .ok_or_else(|| {
-            format!("each opening is played with both colours, so give an even number up to {MOST_GAMES}")
+            format!(
+                "each opening is played with both colours, so give an even number up to {MAX_GAMES}"
+            )
         })
 }
 
@@ -175,7 +177,7 @@ impl Common {
         // A run is long, so a failure of one output must not cost the other.
         let saved = (self.html.iter())
             .try_for_each(|path| write_atomically(path, findings::page(&report)?.as_bytes()));
-        let out = &mut io::stdout().lock();
+        let out = &mut host::stdout().lock();
         let printed = match self.format {
             Format::Table => findings::write_text(out, &report).map_err(Into::into),
             Format::Jsonl => findings::write_records(out, name, &report),
@@ -197,7 +199,7 @@ impl Common {
 fn check_place(path: &Path) -> Result<()> {
     let folder = path.parent().filter(|folder| *folder != Path::new(""));
     let name = path.display();
-    ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
+    ensure!(!is_folder(path), "cannot write {name}: it is a folder");
     ensure!(
         folder.is_none_or(Path::is_dir),
         "cannot write {name}: there is no such folder"

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::{Status, flags};
 use crate::harness::suite::rating::Rule;
 use crate::harness::suite::{Selection, Suite};
+use crate::host::fs::identity;
 use crate::program::Spec;
 use crate::ui::report::{self, Format, Plan};
 
@@ -103,11 +104,6 @@ impl Args {
     }
 
     fn check_nothing_is_overwritten(&self) -> Result<()> {
-        let identity = |path: &Path| {
-            path.canonicalize()
-                .or_else(|_| std::path::absolute(path))
-                .ok()
-        };
         let named = [
             ("--out", &self.out),
             ("--html", &self.html),

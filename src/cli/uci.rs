@@ -1,10 +1,11 @@
 //! `relive uci`.
 
-use std::io::{self, BufReader, Cursor, IsTerminal, Read};
+use std::io::{BufReader, Cursor, Read};
 
 use anyhow::Result;
 
 use super::{Status, flags};
+use crate::host;
 use crate::program::Spec;
 use crate::program::pace::Speed;
 use crate::support::lines::Lines;
@@ -36,25 +37,25 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some(spec) = &args.program {
         spec.build()?;
     }
-    serve(Options::new(args.program, args.speed), io::stdin())
+    serve(Options::new(args.program, args.speed), host::stdin())
 }
 
 /// For `relive` with no command: runs the engine if piped input begins with `uci`.
 pub fn run_if_asked() -> Result<Option<Status>> {
-    if io::stdin().is_terminal() {
+    if host::stdin_is_terminal() {
         return Ok(None);
     }
-    let beginning = io::stdin().lock().take(FIRST_LINE_BYTES as u64);
+    let beginning = host::stdin().lock().take(FIRST_LINE_BYTES as u64);
     let first = (Lines::new(beginning, FIRST_LINE_BYTES).map_while(Result::ok))
         .find(|line| !line.trim().is_empty());
     if first.is_none_or(|line| line.trim() != "uci") {
         return Ok(None);
     }
-    let input = Cursor::new("uci\n").chain(io::stdin());
+    let input = Cursor::new("uci\n").chain(host::stdin());
     serve(Options::new(None, Speed::Max), input).map(Some)
 }
 
 fn serve(options: Options, input: impl Read + Send + 'static) -> Result<Status> {
-    uci::serve(options, BufReader::new(input), io::stdout())?;
+    uci::serve(options, BufReader::new(input), host::stdout())?;
     Ok(Status::Done)
 }

@@ -23,7 +23,7 @@ use std::{env, thread};
 use crate::support::text::decode;
 
 /// A run ends after this many, since most will have one cause.
-const MOST_FAILURES: usize = 20;
+const MAX_FAILURES: usize = 20;
 
 pub struct Target<'a, Sample> {
     /// Sound inputs, which the mutations start from.
@@ -55,7 +55,7 @@ impl<Sample: AsRef<[u8]>> Target<'_, Sample> {
         let started = Instant::now();
         let (mut tried, mut accepted, mut failures) = (0, 0, Vec::new());
         while seconds.map_or(tried < self.rounds, |s| started.elapsed().as_secs() < s)
-            && failures.len() < MOST_FAILURES
+            && failures.len() < MAX_FAILURES
         {
             let seed = first.wrapping_add(tried);
             let bytes = mutator.input(seed);

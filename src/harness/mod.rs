@@ -2,7 +2,6 @@
 
 pub mod debugger;
 pub mod experiments;
-pub mod jobs;
 pub mod matches;
 pub mod study;
 pub mod suite;

@@ -3,6 +3,7 @@
 mod answer;
 pub mod atlas;
 pub mod emulated;
+pub mod entry;
 pub mod explanation;
 pub mod microchess;
 mod observer;

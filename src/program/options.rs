@@ -38,7 +38,7 @@ pub const ON: &str = "on";
 pub const OFF: &str = "off";
 
 /// About thirty years, which keeps any count of cycles far inside 64 bits.
-const MOST_SECONDS: f64 = 1e9;
+const MAX_SECONDS: f64 = 1e9;
 
 impl Setting {
     /// Checks a value, and gives its one spelling.
@@ -67,10 +67,10 @@ impl Setting {
                     format!("`{name}` is a whole number from {least} to {most}, not `{text}`")
                 }),
             (Kind::Seconds, _) => (word.parse::<f64>().ok())
-                .filter(|seconds| *seconds > 0.0 && *seconds <= MOST_SECONDS)
+                .filter(|seconds| *seconds > 0.0 && *seconds <= MAX_SECONDS)
                 .map(|seconds| seconds.to_string())
                 .with_context(|| {
-                    format!("`{name}` is seconds, above 0 and at most {MOST_SECONDS}, not `{text}`")
+                    format!("`{name}` is seconds, above 0 and at most {MAX_SECONDS}, not `{text}`")
                 }),
             (Kind::File | Kind::SwitchOrFile | Kind::Text | Kind::Family, _) => Ok(text.to_owned()),
         }

@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+
+use crate::host::clock::{self, Instant};
 
 /// How often a paced search comes back to its observer, in real seconds.
 const TICK: f64 = 0.04;
@@ -63,7 +65,7 @@ impl Pace {
     pub fn new(speed: Speed) -> Self {
         Self {
             speed,
-            since: Instant::now(),
+            since: clock::now(),
             machine_seconds_then: 0.0,
         }
     }
@@ -83,7 +85,7 @@ impl Pace {
         };
         let due = (machine_seconds - self.machine_seconds_then) / multiple;
         let due = Duration::try_from_secs_f64(due).unwrap_or_default();
-        due.saturating_sub(self.since.elapsed())
+        due.saturating_sub(clock::since(self.since))
     }
 
     /// The [`Observer::interval`](super::Observer::interval) that keeps this speed smooth.

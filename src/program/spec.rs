@@ -9,8 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Program;
 use super::emulated::{CORE, EDITION, LISTING};
+use super::entry::Entry;
 use super::options::{Kind, OFF, ON, Setting};
-use super::registry::{self, Entry};
+use super::registry;
 use crate::support::text::suggestion;
 
 /// Options that choose how a program runs, but never what it answers.

@@ -1,6 +1,5 @@
 //! Finding the originals in users' files and folders.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,8 +8,9 @@ pub use super::recognise::Recognised;
 use super::recognise::{Verdict, judge, placements};
 use super::{catalog, format, thesis};
 use crate::asm::Image;
-use crate::support::files::MEGABYTE;
-use crate::support::text::{decode, warn};
+use crate::host::files::{MEGABYTE, is_folder, size};
+use crate::host::{fs, warn};
+use crate::support::text::decode;
 
 pub const MAX_FILE_SIZE: u64 = 4 * MEGABYTE;
 const MAX_FOLDER_ENTRIES: usize = 10_000;
@@ -76,7 +76,7 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut seen = 0;
     while let Some(next) = folders.pop() {
         let context = || format!("cannot read {}", next.display());
-        let entries = match fs::read_dir(&next).with_context(context) {
+        let entries = match fs::list(&next).with_context(context) {
             // A memory stick has locked folders, such as lost+found.
             Err(error) if next != folder => {
                 warn(&format!("{error:#}"));
@@ -85,23 +85,20 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
             entries => entries?,
         };
         for entry in entries {
-            let entry = entry.with_context(context)?;
+            let path = entry.with_context(context)?;
             seen += 1;
             ensure!(
                 seen <= MAX_FOLDER_ENTRIES,
                 "{} holds more than the limit of {MAX_FOLDER_ENTRIES} files",
                 folder.display()
             );
-            let path = entry.path();
-            if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            if (path.file_name()).is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
                 continue;
             }
             // A link to a folder is not followed, since it could lead in a circle.
-            if entry.file_type().with_context(context)?.is_dir() {
+            if is_folder(&path) && !fs::is_link(&path) {
                 folders.push(path);
-            } else if fs::metadata(&path)
-                .is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE_SIZE)
-            {
+            } else if size(&path).is_some_and(|size| size <= MAX_FILE_SIZE) {
                 files.push(path);
             }
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::asm::Image;
-use crate::support::files::{MEGABYTE, read_text};
+use crate::host::files::{MEGABYTE, read_text};
 
 const MCCORMACK: (&str, &str) = ("mccormack.tsv", include_str!("../../roms/mccormack.tsv"));
 

@@ -1,19 +1,17 @@
 //! The user's store. Each original is one file, `originals/NAME.toml`.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
-use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use super::catalog::{self, Original};
 use crate::asm::Image;
-use crate::support::files::{MEGABYTE, read_text, write_atomically};
-use crate::support::text::warn;
+use crate::host::files::{MEGABYTE, read_text, write_atomically};
+use crate::host::{self, fs, warn};
 
 const FORMAT: u32 = 1;
 
@@ -33,11 +31,10 @@ struct Segment {
 
 /// The folder of imported originals and saved games.
 pub fn home() -> Result<PathBuf> {
-    match std::env::var_os("RELIVE_HOME").filter(|folder| !folder.is_empty()) {
+    match host::variable("RELIVE_HOME").filter(|folder| !folder.is_empty()) {
         Some(folder) => Ok(folder.into()),
-        None => Ok(etcetera::choose_base_strategy()
+        None => Ok(host::data_folder()
             .context("cannot find your home folder; set RELIVE_HOME")?
-            .data_dir()
             .join("relive")),
     }
 }
@@ -52,7 +49,7 @@ fn path(original: &Original) -> Result<PathBuf> {
 
 pub fn save(original: &Original, image: &Image) -> Result<()> {
     let folder = folder()?;
-    (fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display())))
+    (fs::create_folder(&folder).with_context(|| format!("cannot create {}", folder.display())))
         .and_then(|()| write_atomically(&path(original)?, encode(image)?.as_bytes()))
         .with_context(|| {
             format!(
@@ -66,7 +63,7 @@ pub fn save(original: &Original, image: &Image) -> Result<()> {
 pub fn load(original: &Original) -> Result<Option<Image>> {
     // A store that may not be read must not pass for an empty one.
     let may_exist = |path: &PathBuf| {
-        (path.try_exists()).unwrap_or_else(|error| error.kind() == ErrorKind::PermissionDenied)
+        (fs::metadata(path).err()).is_none_or(|error| error.kind() == ErrorKind::PermissionDenied)
     };
     let Some(path) = path(original).ok().filter(may_exist) else {
         return Ok(None);
@@ -103,7 +100,7 @@ pub(super) fn load_or_warn(name: &'static str) -> Option<Image> {
 /// Whether there was anything to remove.
 pub fn remove(original: &Original) -> Result<bool> {
     let path = path(original)?;
-    match fs::remove_file(&path) {
+    match fs::remove(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
         removed => removed
             .map(|()| true)

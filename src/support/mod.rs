@@ -1,6 +1,5 @@
-//! Plumbing that every layer uses.
+//! Text, and other plumbing that needs no host.
 
-pub mod files;
 pub mod lines;
 #[cfg(test)]
 pub mod testing;

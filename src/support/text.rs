@@ -6,7 +6,7 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 /// Whether a terminal would obey the character, or reorder text for it.
-pub fn steers(character: char) -> bool {
+pub fn is_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -14,7 +14,7 @@ pub fn steers(character: char) -> bool {
 pub fn printable(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for character in text.chars() {
-        if steers(character) {
+        if is_control(character) {
             line.extend(character.escape_default());
         } else {
             line.push(character);
@@ -28,15 +28,12 @@ pub fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
-/// Tells the user on standard error. Unlike `eprintln!`, a closed stream is no panic.
-pub fn warn(message: &str) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "warning: {}", printable_lines(message));
-}
-
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
 }
 
 /// `1 record`, `2 records`.

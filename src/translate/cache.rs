@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::translation::Translation;
 use super::{Memory, Probes};
 use crate::asm::Isa;
+use crate::host;
 
 /// More than any run of the programs needs at once. A translation takes under a megabyte.
 const CAPACITY: usize = 24;
@@ -57,7 +58,7 @@ fn fall_back(cause: &anyhow::Error) {
     AVAILABLE.store(false, Ordering::Relaxed);
     let warning = "warning: using the interpreters, which are slower but give the same results";
     // The run goes on whether or not anyone reads this.
-    let _ = writeln!(std::io::stderr(), "{warning}: {cause}");
+    let _ = writeln!(host::stderr(), "{warning}: {cause}");
 }
 
 /// No update here can be left half done, so a panic elsewhere spoils nothing.

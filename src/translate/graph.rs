@@ -15,7 +15,7 @@ const BUSY_FRACTION: u64 = 8192;
 
 /// Cranelift repeats a value's whole history in each exit that alone needs it, which takes
 /// quadratic time on a long path. An entry cuts the history short.
-const MOST_BETWEEN_JUNCTIONS: usize = 200;
+const MAX_BETWEEN_JUNCTIONS: usize = 200;
 
 pub struct Graph<'a> {
     pub nodes: Vec<Node<'a>>,
@@ -144,7 +144,7 @@ impl<'a> Graph<'a> {
         let mut lengths = vec![0; self.nodes.len()];
         for &number in postorder.iter().rev() {
             let node = &mut self.nodes[number];
-            node.is_entry |= lengths[number] > MOST_BETWEEN_JUNCTIONS;
+            node.is_entry |= lengths[number] > MAX_BETWEEN_JUNCTIONS;
             let length = if node.is_junction() {
                 0
             } else {

@@ -8,7 +8,7 @@ use super::ir::{Assumptions, Builder, SLOTS, SlotSet, State};
 use crate::asm::Isa;
 
 /// Far more than a region can hold. It bounds the memory that a guest running wild can take.
-const MOST_JUMPS: usize = 1 << 14;
+const MAX_JUMPS: usize = 1 << 14;
 const RECENT_JUMPS: usize = 1 << 12;
 const INSTRUCTIONS_A_SAMPLE: u64 = 16;
 /// A slot that changes less often than this counts as constant.
@@ -49,7 +49,7 @@ impl Profile {
     }
 
     fn add(&mut self, jump: Jump, count: u64) {
-        if count > 0 && (self.jumps.len() < MOST_JUMPS || self.jumps.contains_key(&jump)) {
+        if count > 0 && (self.jumps.len() < MAX_JUMPS || self.jumps.contains_key(&jump)) {
             *self.jumps.entry(jump).or_default() += count;
         }
     }

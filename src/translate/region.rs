@@ -10,9 +10,9 @@ use super::profile::Profile;
 use super::{Memory, MemoryMap, Probes};
 
 /// Bounds the time and the memory of a translation. The largest program has under half of this.
-const MOST_INSTRUCTIONS: usize = 3000;
+const MAX_INSTRUCTIONS: usize = 3000;
 /// A computed jump is compared with at most this many addresses.
-const MOST_TARGETS: usize = 32;
+const MAX_TARGETS: usize = 32;
 
 pub struct Region {
     pub map: MemoryMap,
@@ -68,7 +68,7 @@ impl Region {
         let mut queue = VecDeque::from(profile.addresses());
         while let Some(address) = queue
             .pop_front()
-            .filter(|_| instructions.len() < MOST_INSTRUCTIONS)
+            .filter(|_| instructions.len() < MAX_INSTRUCTIONS)
         {
             instructions.entry(address).or_insert_with(|| {
                 let instruction = decode(front_end, memory, probes, profile, address);
@@ -198,7 +198,7 @@ impl Region {
                 targets.extend(seen);
                 let mut likeliest: Vec<u32> = targets.iter().copied().collect();
                 likeliest.sort_by_key(|&to| std::cmp::Reverse(profile.count(from, to)));
-                *targets = likeliest.into_iter().take(MOST_TARGETS).collect();
+                *targets = likeliest.into_iter().take(MAX_TARGETS).collect();
             }
         }
     }

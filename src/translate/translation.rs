@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::back::{self, HostCode};
 use super::front::FrontEnd;
@@ -13,6 +12,7 @@ use super::profile::{Profile, Recorder};
 use super::region::{Outline, Region};
 use super::{Guest, Memory, Probes};
 use crate::asm::Isa;
+use crate::host::{self, clock};
 
 /// If this is set, each translation is reported on standard error.
 const LOG_VARIABLE: &str = "RELIVE_LOG_TRANSLATIONS";
@@ -37,7 +37,7 @@ impl Translation {
         profile: Profile,
         latest: Option<&Arc<Self>>,
     ) -> anyhow::Result<Arc<Self>> {
-        let started = Instant::now();
+        let started = clock::now();
         let front_end = FrontEnd::of(isa);
         let region = Region::discover(front_end, memory, probes, &profile);
         let is_same = |latest: &&Arc<Self>| {
@@ -50,10 +50,10 @@ impl Translation {
         }
         let graph = Graph::new(&region, &profile);
         let code = back::compile(front_end, &region, &graph)?;
-        if std::env::var_os(LOG_VARIABLE).is_some() {
-            let (size, seconds) = (graph.nodes.len(), started.elapsed().as_secs_f64());
+        if host::variable(LOG_VARIABLE).is_some() {
+            let (size, seconds) = (graph.nodes.len(), clock::since(started).as_secs_f64());
             let _ = writeln!(
-                std::io::stderr(),
+                host::stderr(),
                 "translated {size} {isa:?} instructions in {seconds:.3} s"
             );
         }

@@ -2,16 +2,16 @@
 
 use std::io::BufRead;
 use std::sync::mpsc::SyncSender;
-use std::thread;
 
 use super::Message;
+use crate::host::threads;
 use crate::support::lines::{LineError, Lines};
 
 /// Ten times the `position` of the longest possible game.
 const LONGEST_LINE: usize = 1 << 20;
 
 pub(super) fn forward(input: impl BufRead + Send + 'static, post: SyncSender<Message>) {
-    thread::spawn(move || {
+    threads::spawn(move || {
         for line in Lines::new(input, LONGEST_LINE) {
             match line {
                 Ok(line) if line.is_empty() => {}

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use crate::program::entry::Entry;
 use crate::program::options::{Kind, OFF, ON, Setting};
 use crate::program::pace::Speed;
-use crate::program::registry::{ENTRIES, Entry};
+use crate::program::registry::ENTRIES;
 use crate::program::{Spec, outside};
 
 const AUTO: &str = "auto";
@@ -18,8 +19,8 @@ const EMPTY: &str = "<empty>";
 /// The second option of a switch that has parts, which a check box cannot show.
 const PARTS: &str = " parts";
 /// GUIs keep the value of a `spin` in 32 bits.
-const MOST_SPIN: u64 = i32::MAX as u64;
-const MOST_OVERHEAD: u64 = 10_000;
+const MAX_SPIN: u64 = i32::MAX as u64;
+const MAX_OVERHEAD: u64 = 10_000;
 /// In place of `max`, which is a keyword of UCI: Cute Chess drops an option that has it as a value.
 const FULL_SPEED: &str = "full";
 const SPEEDS: [&str; 5] = [FULL_SPEED, "authentic", "10x", "100x", "1000x"];
@@ -90,7 +91,7 @@ impl Options {
         }
         let overhead = self.overhead.as_millis();
         lines.extend([
-            format!("Move Overhead type spin default {overhead} min 0 max {MOST_OVERHEAD}"),
+            format!("Move Overhead type spin default {overhead} min 0 max {MAX_OVERHEAD}"),
             format!("OwnBook type check default {}", self.own_book),
             format!("UCI_AnalyseMode type check default {}", self.analysing),
         ]);
@@ -106,8 +107,8 @@ impl Options {
             "ownbook" => self.own_book = truth(value)?,
             "uci_analysemode" => self.analysing = truth(value)?,
             "move overhead" => {
-                let time = (value.parse().ok().filter(|time| *time <= MOST_OVERHEAD))
-                    .with_context(|| format!("the overhead is from 0 to {MOST_OVERHEAD} ms"))?;
+                let time = (value.parse().ok().filter(|time| *time <= MAX_OVERHEAD))
+                    .with_context(|| format!("the overhead is from 0 to {MAX_OVERHEAD} ms"))?;
                 self.overhead = Duration::from_millis(time);
             }
             _ => {
@@ -178,7 +179,7 @@ fn declare(spec: &Spec, setting: &Setting) -> Option<String> {
                 spec.value(setting.name)
             };
             let value: u64 = value.and_then(|text| text.parse().ok()).unwrap_or(0);
-            let most = most.min(MOST_SPIN).max(value);
+            let most = most.min(MAX_SPIN).max(value);
             format!("type spin default {value} min 0 max {most}")
         }
         _ => format!("type string default {}", given.unwrap_or(EMPTY)),

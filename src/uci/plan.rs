@@ -7,8 +7,8 @@ use shakmaty::Color;
 use super::Options;
 use super::command::Go;
 use crate::harness::matches::{allotment, is_level_open};
+use crate::program::entry::Level;
 use crate::program::pace::Speed;
-use crate::program::registry::Level;
 use crate::program::{Limits, Spec};
 
 /// The most of `movetime` that is held back for the answer's way to the GUI.

@@ -1,7 +1,7 @@
 //! Carrying out a plan: one search, or one at each level, with news of it as it goes.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use shakmaty::Move;
@@ -9,8 +9,9 @@ use shakmaty::Move;
 use super::plan::Plan;
 use crate::chess::Game;
 use crate::harness::matches::Ladder;
+use crate::host::clock::{self, Instant};
+use crate::program::entry::Level;
 use crate::program::pace::Pace;
-use crate::program::registry::Level;
 use crate::program::{
     Answer, Evaluation, Event, Flow, Limits, Observer, Outcome, Program, Progress, Spec,
 };
@@ -77,7 +78,7 @@ impl Searcher {
     pub fn answer(&mut self, question: &Question, tell: &dyn Fn(News)) -> Result<()> {
         let Plan { levels, limits, .. } = &question.plan;
         let mut told = Told {
-            begun: Instant::now(),
+            begun: clock::now(),
             latest: None,
             settled: false,
             nodes: 0,
@@ -89,12 +90,13 @@ impl Searcher {
                 break;
             }
             let (program, scale) = (self.programs.at(level)?, self.scales.at(level)?);
-            let started = Instant::now();
+            let started = clock::now();
             let answer = Watch::new(question, tell, scale, &mut told).search(program);
             let has_nodes = limits.arcs.is_none_or(|most| told.nodes < most);
             let may_change = matches!(answer.outcome, Outcome::Move | Outcome::Resign);
             let has_time = (question.plan.target).is_none_or(|target| {
-                told.begun.elapsed() + started.elapsed().mul_f64(growth(&levels[step..])) <= target
+                clock::since(told.begun) + clock::since(started).mul_f64(growth(&levels[step..]))
+                    <= target
             });
             if !(has_nodes && has_time && may_change) || answer.from_book {
                 break;
@@ -193,7 +195,7 @@ impl<'a> Watch<'a> {
         if self.told.latest.is_none_or(|(latest, _)| latest != thought) {
             (self.tell)(News::Thought(thought));
         }
-        self.told.latest = Some((thought, Instant::now()));
+        self.told.latest = Some((thought, clock::now()));
     }
 
     fn thought(&self, best: Move, depth: u32, score: Option<i32>, arcs: u64) -> Thought {
@@ -225,7 +227,9 @@ impl Observer for Watch<'_> {
         let is_new = |best: &Move| latest.is_none_or(|(latest, _)| latest.best != *best);
         if let Some(best) = progress.best.filter(is_new).filter(|_| !self.told.settled) {
             self.say(self.thought(best, self.depth, progress.score, progress.arcs));
-        } else if let Some((thought, _)) = latest.filter(|(_, at)| at.elapsed() > LONGEST_SILENCE) {
+        } else if let Some((thought, _)) =
+            latest.filter(|(_, at)| clock::since(*at) > LONGEST_SILENCE)
+        {
             let nodes = self.told.nodes + progress.arcs;
             self.say(Thought { nodes, ..thought });
         }
@@ -244,7 +248,7 @@ impl Observer for Watch<'_> {
             self.say(self.thought(best, pass.depth, Some(pass.score), arcs));
             self.told.settled = true;
             // The next iteration would take longer than all before it.
-            let spent = self.told.begun.elapsed();
+            let spent = clock::since(self.told.begun);
             self.past_target = (self.question.plan.target).is_some_and(|time| spent > time / 2);
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use shakmaty::{Move, Position};
 
@@ -14,6 +14,7 @@ use super::search::{News, Question, Thought};
 use super::thinker::Thinker;
 use super::{Message, Options};
 use crate::chess::{Game, uci};
+use crate::host::clock::{self, Instant};
 
 /// Lets `echo go depth 2 | relive uci sargon` finish, yet ends the search of a GUI that has died.
 const GRACE_AFTER_INPUT: Duration = Duration::from_secs(2);
@@ -56,11 +57,11 @@ impl Search {
 
     fn start_clock(&mut self) {
         let limit = self.time_limit.filter(|_| !self.is_endless());
-        self.deadline = limit.map(|limit| Instant::now() + limit);
+        self.deadline = limit.map(|limit| clock::now() + limit);
     }
 
     fn is_due(&self) -> bool {
-        (self.done && !self.is_endless()) || self.deadline.is_some_and(|at| at <= Instant::now())
+        (self.done && !self.is_endless()) || self.deadline.is_some_and(|at| at <= clock::now())
     }
 }
 
@@ -90,14 +91,13 @@ impl<W: Write> Session<W> {
             while self.searches.front().is_some_and(Search::is_due) {
                 self.give_move()?;
             }
-            if (self.leaving_at).is_some_and(|at| self.searches.is_empty() || at <= Instant::now())
-            {
+            if (self.leaving_at).is_some_and(|at| self.searches.is_empty() || at <= clock::now()) {
                 return self.stop();
             }
             let deadline = self.searches.front().and_then(|search| search.deadline);
             let wait = (deadline.into_iter().chain(self.leaving_at).min())
                 .map_or(Duration::MAX, |at| {
-                    at.saturating_duration_since(Instant::now())
+                    at.saturating_duration_since(clock::now())
                 });
             match messages.recv_timeout(wait) {
                 Ok(Message::Line(line)) => self.obey(&line)?,
@@ -105,7 +105,7 @@ impl<W: Write> Session<W> {
                 Ok(Message::News(number, news)) => self.hear(number, news)?,
                 Ok(Message::EndOfInput) => {
                     self.stop_endless()?;
-                    self.leaving_at = Some(Instant::now() + GRACE_AFTER_INPUT);
+                    self.leaving_at = Some(clock::now() + GRACE_AFTER_INPUT);
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return self.stop(),
@@ -134,7 +134,7 @@ impl<W: Write> Session<W> {
                     search.start_clock();
                 }
             }
-            Some(Command::Quit) => self.leaving_at = Some(Instant::now()),
+            Some(Command::Quit) => self.leaving_at = Some(clock::now()),
             Some(Command::Ignored) | None => {}
         }
         Ok(())
@@ -179,7 +179,7 @@ impl<W: Write> Session<W> {
             game: self.game.clone(),
             allowed: (self.game.as_ref()).map_or_else(Vec::new, |game| allowed_moves(game, &go)),
             go,
-            asked: Instant::now(),
+            asked: clock::now(),
             time_limit: None,
             deadline: None,
             best: None,
@@ -213,7 +213,7 @@ impl<W: Write> Session<W> {
         match (news, &search.game) {
             (News::Thought(thought), Some(game)) if search.allowed.contains(&thought.best) => {
                 search.best = Some(thought.best);
-                (self.output).thought(game.position(), thought, search.asked.elapsed())?;
+                (self.output).thought(game.position(), thought, clock::since(search.asked))?;
             }
             (News::Thought(_), _) => {}
             (News::Remark(text), _) => self.output.remark(&text)?,
@@ -241,7 +241,7 @@ impl<W: Write> Session<W> {
             return Ok(());
         };
         if let Some(next) = self.searches.front_mut() {
-            next.asked = Instant::now();
+            next.asked = clock::now();
             next.start_clock();
         }
         let best = match search.best {
@@ -274,7 +274,7 @@ impl<W: Write> Session<W> {
             evaluation: None,
             nodes: 0,
         };
-        (self.output).thought(position, thought, search.asked.elapsed())?;
+        (self.output).thought(position, thought, clock::since(search.asked))?;
         Ok(Some(best))
     }
 }

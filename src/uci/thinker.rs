@@ -2,13 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::Message;
 use super::search::{News, Question, Searcher};
+use crate::host::threads;
 use crate::program::Spec;
 use crate::rom::EditionKind;
 
@@ -30,7 +30,7 @@ impl Thinker {
     pub fn start(post: SyncSender<Message>) -> Self {
         let (tasks, queue) = mpsc::channel();
         let (sign_of_life, alive) = mpsc::channel();
-        thread::spawn(move || {
+        threads::spawn(move || {
             work(&queue, &post);
             drop(sign_of_life);
         });

@@ -9,7 +9,6 @@ pub mod findings;
 pub mod html;
 pub mod kim;
 pub mod play;
-pub mod progress;
 pub mod report;
 mod section;
 pub mod table;

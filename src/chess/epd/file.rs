@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Broken, Record, lines, records};
 use crate::chess::Game;
 use crate::chess::pgn::{self, PgnGame};
-use crate::support::files::read_text;
+use crate::host::files::read_text;
 
 pub struct PositionFile {
     pub name: String,
@@ -23,7 +23,7 @@ pub enum Entry {
 
 impl PositionFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let text = read_text(path, pgn::MOST_FILE_BYTES)?;
+        let text = read_text(path, pgn::MAX_FILE_BYTES)?;
         Ok(Self::new(&path.display().to_string(), text))
     }
 

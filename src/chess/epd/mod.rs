@@ -18,7 +18,7 @@ pub use operations::Operation;
 use tokens::Token;
 
 const LONGEST_LINE: usize = 64 * 1024;
-const MOST_LINES_IN_A_QUOTE: usize = 20;
+const MAX_LINES_IN_A_QUOTE: usize = 20;
 
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -79,7 +79,7 @@ fn join_quote<'a>(
     }
     let mut joined = first.to_owned();
     let mut ahead = lines.clone();
-    for _ in 1..MOST_LINES_IN_A_QUOTE {
+    for _ in 1..MAX_LINES_IN_A_QUOTE {
         let is_record = |line: &str| line.split(is_blank).take(1).any(fields::is_board);
         let fits = |line: &str| !is_record(line) && line.len() <= LONGEST_LINE;
         let Some((_, line)) = ahead.next().filter(|(_, line)| fits(line)) else {

@@ -9,7 +9,7 @@ use shakmaty::san::SanPlus;
 use shakmaty::{Bitboard, CastlingMode, CastlingSide, Chess, Move, Position, Role};
 
 /// Far above `QR(QR1)xKRP(KR7) dis ch`.
-const MOST_CHARACTERS: usize = 40;
+const MAX_CHARACTERS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MoveError {
@@ -35,10 +35,10 @@ pub fn san(position: &Chess, legal: Move) -> String {
 /// Reads SAN, coordinates, long algebraic or descriptive notation. Letter case counts only
 /// where it tells two readings apart, as in `bxc3` and `Bxc3`.
 pub fn parse_move(position: &Chess, text: &str) -> Result<Move, MoveError> {
-    let text: String = text.trim().chars().take(MOST_CHARACTERS).collect();
+    let text: String = text.trim().chars().take(MAX_CHARACTERS).collect();
     let (core, marks) = strip_marks(&plain_letters(&text));
     let patterns = readings(position, &core);
-    if patterns.is_empty() || text.chars().count() == MOST_CHARACTERS {
+    if patterns.is_empty() || text.chars().count() == MAX_CHARACTERS {
         return Err(MoveError::Malformed { text });
     }
     let mut found = position.legal_moves();

@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 use shakmaty::Outcome;
 
 use super::Game;
-use crate::support::files::MEGABYTE;
+use crate::host::files::MEGABYTE;
 pub use reader::Reader;
 
 /// The limit to give `read_text` for a PGN file.
-pub const MOST_FILE_BYTES: u64 = 256 * MEGABYTE;
+pub const MAX_FILE_BYTES: u64 = 256 * MEGABYTE;
 
 /// The main line of a game. It displays as standard PGN, with a blank line at the end.
 #[derive(Clone, Debug, Default)]

@@ -9,10 +9,10 @@ use super::{PgnError, PgnGame};
 use crate::chess::notation::{MoveError, parse_move};
 use crate::chess::{Game, parse_fen};
 
-const MOST_TAGS: usize = 256;
-const MOST_NESTING: usize = 200;
+const MAX_TAGS: usize = 256;
+const MAX_NESTING: usize = 200;
 /// Above the longest game that the fifty-move rule allows.
-const MOST_PLIES: usize = 20_000;
+const MAX_PLIES: usize = 20_000;
 const NULL_MOVES: [&str; 3] = ["--", "Z0", "@@@@"];
 
 pub struct Reader<'a> {
@@ -90,8 +90,8 @@ impl Draft {
             }
             Token::Open => {
                 self.nesting += 1;
-                if self.nesting > MOST_NESTING {
-                    return Err(format!("variations are nested over {MOST_NESTING} deep"));
+                if self.nesting > MAX_NESTING {
+                    return Err(format!("variations are nested over {MAX_NESTING} deep"));
                 }
             }
             Token::Close => {
@@ -113,8 +113,8 @@ impl Draft {
 
     fn add_tag(&mut self, name: &str, value: String) -> Result<(), String> {
         self.looks_like_chess = true;
-        if self.pgn.tags.len() == MOST_TAGS {
-            return Err(format!("the game has over {MOST_TAGS} tags"));
+        if self.pgn.tags.len() == MAX_TAGS {
+            return Err(format!("the game has over {MAX_TAGS} tags"));
         }
         self.pgn.set_tag(name, &value);
         if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
@@ -159,8 +159,8 @@ impl Draft {
         let parsed = parse_move(position, word);
         self.looks_like_chess |= !matches!(parsed, Err(MoveError::Malformed { .. }));
         let legal = parsed.map_err(|error| format!("{number}: {error}"))?;
-        if self.pgn.game.moves().len() == MOST_PLIES {
-            return Err(format!("the game is longer than {MOST_PLIES} plies"));
+        if self.pgn.game.moves().len() == MAX_PLIES {
+            return Err(format!("the game is longer than {MAX_PLIES} plies"));
         }
         self.pgn.game.play(legal);
         Ok(())

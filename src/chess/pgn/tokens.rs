@@ -1,16 +1,15 @@
-//! Cutting PGN into tokens. `pgn_reader::Reader` knows no line numbers and silently skips any
+//! Cutting PGN into tokens. The crate `pgn-reader` knows no line numbers and silently skips any
 //! word that is not SAN, so that a typo would give another game; here every word comes through.
 
-use pgn_reader::RawTag;
 use shakmaty::Outcome;
 
 use crate::chess::is_blank;
 
 /// With the brackets, the name and the escapes.
-pub(super) const MOST_TAG_BYTES: usize = 4096;
+pub(super) const MAX_TAG_BYTES: usize = 4096;
 /// The standard's limit.
 const LONGEST_TAG_NAME: usize = 255;
-const MOST_COMMENT_BYTES: usize = 1 << 20;
+const MAX_COMMENT_BYTES: usize = 1 << 20;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -65,14 +64,14 @@ impl<'a> Tokens<'a> {
     }
 
     fn tag(&mut self) -> Token<'a> {
-        let near = &self.rest[..self.rest.floor_char_boundary(MOST_TAG_BYTES)];
+        let near = &self.rest[..self.rest.floor_char_boundary(MAX_TAG_BYTES)];
         let line = near.split(is_line_end).next().unwrap_or(near);
         let Some((length, name, value)) = split_tag(line) else {
             self.take_until(is_line_end);
             return Token::Fault("a tag is not like [Name \"value\"], or is over 4,096 bytes");
         };
         self.take(length);
-        Token::Tag(name, RawTag(value.as_bytes()).decode_utf8_lossy().into())
+        Token::Tag(name, unescape(value))
     }
 
     fn comment(&mut self) -> Token<'a> {
@@ -83,9 +82,7 @@ impl<'a> Tokens<'a> {
                     && self.rest[at..].starts_with("[Event \"")
         });
         match end {
-            Some((at, "}")) if at <= MOST_COMMENT_BYTES => {
-                Token::Comment(&self.take(at + 1)[1..at])
-            }
+            Some((at, "}")) if at <= MAX_COMMENT_BYTES => Token::Comment(&self.take(at + 1)[1..at]),
             _ => {
                 self.take(end.map_or(self.rest.len(), |(at, _)| at));
                 Token::Fault("a comment has no closing `}`, or is over 1 MB")
@@ -105,7 +102,7 @@ impl<'a> Tokens<'a> {
             true => after_number.trim_start_matches(['.', '…']),
             false => word,
         };
-        let is_glyph = pgn_reader::Nag::from_ascii(word.as_bytes()).is_ok()
+        let is_glyph = (word.strip_prefix('$')).is_some_and(|number| number.parse::<u8>().is_ok())
             || matches!(word, "e.p." | "ep" | "ch" | "mate" | "N")
             || (word != "--" && word.chars().all(|c| "+-=/#!?±∓⩲⩱∞".contains(c)));
         (!is_glyph).then_some(Token::Word(word))
@@ -160,6 +157,12 @@ fn split_tag(line: &str) -> Option<(usize, &str, &str)> {
     let name = name.trim();
     let is_name = (1..=LONGEST_TAG_NAME).contains(&name.len()) && !name.contains([' ', '[', ']']);
     is_name.then_some((line.len() - after.len(), name, value))
+}
+
+/// Only a quote and a backslash are escaped, so a Windows path keeps its separators.
+fn unescape(value: &str) -> String {
+    let parts = value.split(r"\\").map(|part| part.replace("\\\"", "\""));
+    parts.collect::<Vec<_>>().join("\\")
 }
 
 fn is_line_end(character: char) -> bool {

@@ -5,7 +5,7 @@ use std::fmt;
 use shakmaty::{Chess, Position};
 
 use super::PgnGame;
-use super::tokens::MOST_TAG_BYTES;
+use super::tokens::MAX_TAG_BYTES;
 use crate::chess::{fen, san};
 use crate::support::text::printable;
 
@@ -108,7 +108,7 @@ fn tag_line(name: &str, value: &str) -> String {
     for character in printable(value).chars() {
         let escape = matches!(character, '\\' | '"').then_some('\\');
         let length = usize::from(escape.is_some()) + character.len_utf8();
-        if line.len() + length + END.len() > MOST_TAG_BYTES {
+        if line.len() + length + END.len() > MAX_TAG_BYTES {
             break;
         }
         line.extend(escape.into_iter().chain([character]));

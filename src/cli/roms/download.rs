@@ -1,12 +1,13 @@
 //! `relive roms download`.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{BufRead, Read, Write};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use super::import::import_bytes;
 use super::{Status, each};
+use crate::host;
 use crate::rom::catalog::{self, Original};
 use crate::rom::store;
 use crate::support::text::printable;
@@ -43,12 +44,12 @@ pub fn run(args: &Args) -> Result<Status> {
         .collect();
     if wanted.is_empty() {
         writeln!(
-            io::stdout(),
+            host::stdout(),
             "Everything that can be downloaded is imported already."
         )?;
         return Ok(Status::Done);
     }
-    let mut screen = io::stderr();
+    let mut screen = host::stderr();
     writeln!(
         screen,
         "These are other people's work. They are no part of relive, and its licence does not cover them.\n"
@@ -91,8 +92,8 @@ fn wanted_originals(names: &[String]) -> Result<Vec<&'static Original>> {
 }
 
 fn agrees() -> Result<bool> {
-    write!(io::stderr(), "\nDownload them? [y/N] ")?;
+    write!(host::stderr(), "\nDownload them? [y/N] ")?;
     let mut answer = String::new();
-    io::stdin().lock().take(100).read_line(&mut answer)?;
+    host::stdin().lock().take(100).read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

@@ -1,6 +1,6 @@
 //! `relive roms export`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -8,12 +8,13 @@ use anyhow::{Context, Result, ensure};
 use super::Status;
 use crate::asm::Image;
 use crate::cli::asm::{Cpu, protect_listing};
+use crate::host::files::{MEGABYTE, is_file, read_bytes, write_atomically};
+use crate::host::{self, warn};
 use crate::program::emulated::Setup;
 use crate::program::{Spec, registry};
 use crate::rom::format::Format;
 use crate::rom::{EditionKind, Rom, catalog, store};
-use crate::support::files::{MEGABYTE, read_bytes, write_atomically};
-use crate::support::text::{printable, warn};
+use crate::support::text::printable;
 
 const MAX_KEPT_SIZE: u64 = 16 * MEGABYTE;
 
@@ -61,7 +62,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     write_atomically(&args.out, &bytes)?;
     writeln!(
-        io::stderr(),
+        host::stderr(),
         "wrote {}: {what}",
         printable(&args.out.display().to_string())
     )?;
@@ -70,7 +71,7 @@ pub fn run(args: &Args) -> Result<Status> {
 
 /// A student who repeats the command must not lose the changes made since.
 fn keep_edits(path: &Path, source: &[u8]) -> Result<()> {
-    if !path.is_file() {
+    if !is_file(path) {
         return Ok(());
     }
     let old = read_bytes(path, MAX_KEPT_SIZE)?;

@@ -1,18 +1,19 @@
 //! `relive roms import`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Status, each};
+use crate::host;
+use crate::host::files::{is_folder, read_bytes};
 use crate::rom::import::{self, Recognised, Unrelated};
 use crate::rom::store;
-use crate::support::files::read_bytes;
 use crate::support::text::printable;
 
 pub fn run(path: &Path) -> Result<Status> {
-    if !path.is_dir() {
+    if !is_folder(path) {
         return import_file(path);
     }
     let files = import::files_in(path)?;
@@ -57,7 +58,7 @@ pub fn import_bytes(bytes: &[u8], source: &str) -> Result<Status> {
             format!("; set back as published: {}", restored.join(", "))
         };
         writeln!(
-            io::stdout(),
+            host::stdout(),
             "imported {} from {}{note}",
             original.name,
             printable(source)

@@ -4,14 +4,15 @@ mod download;
 mod export;
 mod import;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use super::{Status, report};
+use crate::host::{self, warn};
 use crate::rom::{catalog, store};
-use crate::support::text::{printable, warn};
+use crate::support::text::printable;
 use crate::ui::table::Table;
 
 /// List, import, download and export the originals
@@ -87,7 +88,7 @@ fn list() -> Result<Status> {
         table.row([&original.name, state, &work]);
         table.row(["", "", &original.published]);
     }
-    let mut out = io::stdout().lock();
+    let mut out = host::stdout().lock();
     writeln!(out, "{table}")?;
     writeln!(
         out,
@@ -108,6 +109,6 @@ fn remove(name: &str) -> Result<Status> {
         "{} is not imported",
         original.name
     );
-    writeln!(io::stdout(), "removed {}", original.name)?;
+    writeln!(host::stdout(), "removed {}", original.name)?;
     Ok(Status::Done)
 }

@@ -31,10 +31,10 @@ pub const COMMANDS: [[&str; 4]; 20] = [
     ["quit", "q", "", "leave"],
 ];
 
-const MOST_STEPS: u64 = 1_000_000_000;
+const MAX_STEPS: u64 = 1_000_000_000;
 /// Going back looks at each instruction on the way.
-const MOST_STEPS_BACK: u64 = 1_000_000;
-const MOST_SHOWN: u64 = 4096;
+const MAX_STEPS_BACK: u64 = 1_000_000;
+const MAX_SHOWN: u64 = 4096;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -81,7 +81,7 @@ impl Arguments<'_> {
         let Some(start) = self.place()? else {
             return Ok(None);
         };
-        let end = start + self.count(usual, MOST_SHOWN)? as u32;
+        let end = start + self.count(usual, MAX_SHOWN)? as u32;
         Ok(Some(start..end.min(self.code.end_of_memory)))
     }
 
@@ -111,16 +111,16 @@ impl Command {
         let usage = || format!("the form is `{}`", format!("{name} {form}").trim_end());
         let mut given = Arguments { words, code };
         let command = match name {
-            "step" => Self::Go(Goal::Steps(given.count(1, MOST_STEPS)?)),
-            "next" => Self::Go(Goal::StepsOver(given.count(1, MOST_STEPS)?)),
-            "arc" => Self::Go(Goal::Arcs(given.count(1, MOST_STEPS)?)),
-            "root" => Self::Go(Goal::RootMoves(given.count(1, MOST_STEPS)?)),
+            "step" => Self::Go(Goal::Steps(given.count(1, MAX_STEPS)?)),
+            "next" => Self::Go(Goal::StepsOver(given.count(1, MAX_STEPS)?)),
+            "arc" => Self::Go(Goal::Arcs(given.count(1, MAX_STEPS)?)),
+            "root" => Self::Go(Goal::RootMoves(given.count(1, MAX_STEPS)?)),
             "continue" => Self::Go(Goal::End),
-            "back" => Self::Back(given.count(1, MOST_STEPS_BACK)?),
+            "back" => Self::Back(given.count(1, MAX_STEPS_BACK)?),
             "break" => Self::Break(given.place()?),
             "watch" => Self::Watch(given.range(1)?.with_context(usage)?),
             "delete" => Self::Delete(given.range(1)?),
-            "list" => Self::List(given.place()?, given.count(12, MOST_SHOWN)? as usize),
+            "list" => Self::List(given.place()?, given.count(12, MAX_SHOWN)? as usize),
             "memory" => Self::Memory(given.range(16)?.with_context(usage)?),
             "poke" => {
                 let (place, bytes) = (given.place()?.with_context(usage)?, given.bytes()?);
@@ -133,7 +133,7 @@ impl Command {
             "board" => Self::Board,
             "where" => Self::Where,
             "names" => Self::Names(given.words.next().unwrap_or("").to_owned()),
-            "profile" => Self::Profile(given.count(MOST_SHOWN, MOST_SHOWN)? as usize),
+            "profile" => Self::Profile(given.count(MAX_SHOWN, MAX_SHOWN)? as usize),
             "restart" => Self::Restart,
             "help" => Self::Help,
             _ => Self::Quit,

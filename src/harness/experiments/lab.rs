@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::Report;
 use crate::chess::{self, Game};
-use crate::harness::jobs;
 use crate::harness::matches::{Ladder, Match, Played, Player, Rules, Standings, openings};
 use crate::harness::suite::Entrant;
+use crate::host::jobs;
 use crate::program::{Answer, Limits, Spec};
 use crate::rom::EditionKind;
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::program::Limits;
 
-const MOST_SECONDS: f64 = 1e9;
+const MAX_SECONDS: f64 = 1e9;
 /// The moves that a program expects still to make when no control is in sight.
 const MOVES_AHEAD: u32 = 30;
 
@@ -67,7 +67,7 @@ fn seconds(text: &str) -> Option<f64> {
         .into_iter()
         .find_map(|(letter, unit)| Some((text.strip_suffix(letter)?, unit)))
         .unwrap_or((text, 1.0));
-    Some(number.parse::<f64>().ok()? * unit).filter(|time| (0.0..=MOST_SECONDS).contains(time))
+    Some(number.parse::<f64>().ok()? * unit).filter(|time| (0.0..=MAX_SECONDS).contains(time))
 }
 
 impl fmt::Display for Clock {

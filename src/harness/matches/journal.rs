@@ -2,7 +2,6 @@
 //!
 //! The tags written here are a stored format: later releases must go on reading them.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -13,9 +12,10 @@ use shakmaty::{Color, Position};
 
 use super::{Clock, Fixture, Match, Played, Reason, Standings, Turn, Verdict};
 use crate::chess::fen;
-use crate::chess::pgn::{MOST_FILE_BYTES, PgnGame, Reader};
+use crate::chess::pgn::{MAX_FILE_BYTES, PgnGame, Reader};
+use crate::host::files::{is_file, read_bytes, size};
+use crate::host::fs::File;
 use crate::program::Evaluation;
-use crate::support::files::read_bytes;
 use crate::support::text::{decode, printable};
 
 const EVENT: &str = "relive match";
@@ -44,12 +44,12 @@ impl Journal {
         if !has_content(path) {
             return Ok((Self::open(path)?, standings));
         }
-        let bytes = read_bytes(path, MOST_FILE_BYTES)?;
+        let bytes = read_bytes(path, MAX_FILE_BYTES)?;
         let (whole, rest) = bytes.split_at(end_of_last_game(&bytes));
         (check_torn_game(rest).and_then(|()| count_games(&decode(whole), event, &mut standings)))
             .with_context(|| format!("cannot resume {}", path.display()))?;
         let mut journal = Self::open(path)?;
-        (journal.file.set_len(whole.len() as u64)).with_context(|| journal.failure())?;
+        (journal.file.truncate(whole.len() as u64)).with_context(|| journal.failure())?;
         if !whole.is_empty() {
             journal.append("\n\n")?;
         }
@@ -61,13 +61,10 @@ impl Journal {
     }
 
     fn open(path: &Path) -> Result<Self> {
-        let mut options = OpenOptions::new();
-        let file = options.write(true).create(true).truncate(false).open(path);
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+        let file =
+            File::update(path).with_context(|| format!("cannot write {}", path.display()))?;
         // On Windows a lock would also keep out those who only want to watch.
-        let is_taken = cfg!(unix)
-            && path.is_file()
-            && matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        let is_taken = cfg!(unix) && is_file(path) && !file.try_lock();
         ensure!(!is_taken, "another match is writing {}", path.display());
         Ok(Self {
             path: path.to_owned(),
@@ -87,7 +84,7 @@ impl Journal {
 }
 
 fn has_content(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
+    size(path).is_some_and(|size| size > 0)
 }
 
 /// The offset after the last result that ends a line.

@@ -19,8 +19,8 @@ mod verdict;
 
 use anyhow::{Result, ensure};
 
-use super::jobs;
 use crate::chess::Game;
+use crate::host::jobs;
 pub use clock::{Clock, allotment};
 pub use elo::{Estimate, Pairs};
 pub use journal::Journal;
@@ -32,7 +32,7 @@ pub use schedule::Fixture;
 pub use standings::{Standings, Tally};
 pub use verdict::{Reason, Verdict};
 
-const MOST_PLAYERS: usize = 64;
+const MAX_PLAYERS: usize = 64;
 
 pub struct Match {
     players: Vec<Player>,
@@ -44,8 +44,8 @@ impl Match {
     /// Every two players play every opening with both colours.
     pub fn new(mut players: Vec<Player>, rules: Rules, openings: Vec<Game>) -> Result<Self> {
         ensure!(
-            (2..=MOST_PLAYERS).contains(&players.len()),
-            "a match takes from 2 to {MOST_PLAYERS} programs"
+            (2..=MAX_PLAYERS).contains(&players.len()),
+            "a match takes from 2 to {MAX_PLAYERS} programs"
         );
         player::tell_apart(&mut players);
         Ok(Self {

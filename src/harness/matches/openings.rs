@@ -12,7 +12,7 @@ use crate::chess::{Game, pgn};
 
 const BUILT_IN: &str = include_str!("../../../data/openings.pgn");
 /// A file with more faults than this is not a file of openings.
-const MOST_REFUSED: usize = 50;
+const MAX_REFUSED: usize = 50;
 
 pub struct Book {
     pub openings: Vec<Game>,
@@ -42,7 +42,7 @@ fn collect(file: &PositionFile, most: usize, mut warn: impl FnMut(&str)) -> Resu
             Ok(entry) => entry,
             Err(broken) => {
                 refused += 1;
-                ensure!(refused <= MOST_REFUSED, "{} has too many faults", file.name);
+                ensure!(refused <= MAX_REFUSED, "{} has too many faults", file.name);
                 warn(&format!("{}: {}", file.place(broken.line), broken.cause));
                 continue;
             }

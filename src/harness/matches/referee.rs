@@ -9,7 +9,7 @@ use crate::chess::Game;
 use crate::program::{Answer, Evaluation, Outcome};
 
 /// The Spracklens went from ply 2 to ply 4 at most, for fear of the clock.
-const MOST_STEPS_RAISED: usize = 2;
+const MAX_STEPS_RAISED: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Played {
@@ -85,7 +85,7 @@ pub(super) fn play(event: &Match, ladders: &mut [Ladder], fixture: Fixture) -> R
 }
 
 fn ask(ladder: &mut Ladder, game: &Game, side: &Side) -> Result<(Answer, Turn)> {
-    let steps = side.repeated.min(MOST_STEPS_RAISED);
+    let steps = side.repeated.min(MAX_STEPS_RAISED);
     let hard = side.timer.hard_limits();
     let spec = ladder.spec();
     let shares_time = hard.budget.is_some() && spec.entry().levels.deepens && is_level_open(spec);

@@ -4,8 +4,8 @@ use shakmaty::{Color, Position};
 
 use super::*;
 use crate::chess::{parse_fen, uci};
+use crate::program::entry::{Entry, Level, Levels};
 use crate::program::options::{Kind, Setting};
-use crate::program::registry::{Entry, Level, Levels};
 use crate::program::{Answer, Evaluation, Limits, Observer, Outcome, Program, Spec};
 use crate::rom::EditionKind;
 

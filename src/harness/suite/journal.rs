@@ -1,16 +1,17 @@
 //! The records of an unfinished run, kept beside its output so that it can be resumed.
 
-use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::baseline::LONGEST_RECORD;
 use super::{Entrant, Problem, Record, Row};
-use crate::support::text::warn;
+use crate::host::clock::{SystemTime, system_time};
+use crate::host::files::{exists, modified};
+use crate::host::fs::{self, File};
+use crate::host::warn;
 
 pub struct Journal {
     path: PathBuf,
@@ -45,7 +46,7 @@ impl Journal {
     /// Goes on from the journal, or with none from `out` itself if that holds records.
     pub fn resume(out: &Path, holds_records: bool, entrants: &[Entrant]) -> Result<Self> {
         // Even an empty journal shows that `out` is from an older run.
-        let adopted = holds_records && out.exists() && !Self::path_for(out).exists();
+        let adopted = holds_records && exists(out) && !exists(&Self::path_for(out));
         let mut journal = Self::open(out)?;
         journal.adopted = adopted;
         if adopted {
@@ -65,15 +66,9 @@ impl Journal {
 
     fn open(out: &Path) -> Result<Self> {
         let path = Self::path_for(out);
-        let file = (File::options().read(true).write(true))
-            .create(true)
-            .truncate(false)
-            .open(&path)
-            .with_context(|| format!("cannot write {}", path.display()))?;
-        // Some network file systems have no locks, which is no reason to refuse a run.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing {}", out.display());
-        }
+        let file =
+            File::update(&path).with_context(|| format!("cannot write {}", path.display()))?;
+        ensure!(file.try_lock(), "another run is writing {}", out.display());
         Ok(Self {
             path,
             file: BufReader::new(file),
@@ -81,12 +76,12 @@ impl Journal {
             length: 0,
             replaying: true,
             adopted: false,
-            started: SystemTime::now(),
+            started: system_time(),
         })
     }
 
     fn is_empty(&self) -> Result<bool> {
-        Ok(self.file.get_ref().metadata()?.len() == 0)
+        Ok(self.file.get_ref().size()? == 0)
     }
 
     fn cannot_write(&self) -> String {
@@ -160,7 +155,7 @@ impl Journal {
         self.replaying = false;
         self.adopted = false;
         self.file.seek(SeekFrom::Start(self.length))?;
-        (self.file.get_ref().set_len(self.length)).with_context(|| self.cannot_write())
+        (self.file.get_ref().truncate(self.length)).with_context(|| self.cannot_write())
     }
 
     pub fn append(&mut self, row: &Row) -> Result<()> {
@@ -183,8 +178,7 @@ impl Journal {
     /// For when the output is safely written.
     pub fn remove(mut self) -> Result<()> {
         self.adopted = false;
-        fs::remove_file(&self.path)
-            .with_context(|| format!("cannot remove {}", self.path.display()))
+        fs::remove(&self.path).with_context(|| format!("cannot remove {}", self.path.display()))
     }
 }
 
@@ -192,14 +186,13 @@ impl Journal {
 impl Drop for Journal {
     fn drop(&mut self) {
         if self.adopted {
-            let _ = fs::remove_file(&self.path);
+            let _ = fs::remove(&self.path);
         }
     }
 }
 
 /// A record names a listing or a patch but not its content, so an edit would mix two programs.
 fn check_sources_unchanged(stored: &Path, entrants: &[Entrant]) -> Result<()> {
-    let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
     for (_, file) in entrants.iter().flat_map(|entrant| entrant.spec.files()) {
         ensure!(
             modified(file) <= modified(stored),
@@ -221,7 +214,7 @@ mod tests {
     fn a_patch_that_was_edited_during_the_run_is_not_resumed() {
         let folder = tempfile::tempdir().unwrap();
         let [patch, out] = ["mine.tsv", "a.jsonl"].map(|name| folder.path().join(name));
-        fs::write(&patch, "00AD 02 01\n").unwrap();
+        std::fs::write(&patch, "00AD 02 01\n").unwrap();
         let spec = "microchess:budget=0.001,core=interpreter,edition=replica".parse::<Spec>();
         let spec = spec.unwrap().with("patch", patch.display()).unwrap();
         let entrants = [Entrant::new(spec).unwrap()];
@@ -240,7 +233,7 @@ mod tests {
         };
         assert!(is_resumed_after(|_, _| {}));
         assert!(!is_resumed_after(|patch, time| {
-            let file = File::options().write(true).open(patch).unwrap();
+            let file = File::update(patch).unwrap();
             file.set_modified(time).unwrap();
         }));
     }

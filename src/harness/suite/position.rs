@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Answers, Problem, builtin};
 use crate::chess::{epd, fen, parse_fen};
-use crate::support::text::warn;
+use crate::host::warn;
 
 /// Reads a POSITION: `wac:141`, a FEN, or an EPD record with its answers.
 pub fn find_position(text: &str) -> Result<Problem> {

@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::{Problem, Record};
+use crate::host::warn;
 use crate::program::tech3::MATE_DEPTH;
 use crate::program::{Outcome, Spec};
-use crate::support::text::warn;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rule {

@@ -6,7 +6,7 @@ use super::{Entrant, Problem};
 use crate::chess;
 use crate::program::{self, Answer, Outcome};
 use crate::rom::EditionKind;
-use crate::support::text::steers;
+use crate::support::text::is_control;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -63,7 +63,7 @@ impl Record {
         let mut line = String::with_capacity(json.len() + 1);
         for character in json.chars() {
             // JSON escapes only the control characters below a space.
-            match steers(character) {
+            match is_control(character) {
                 true => line += &format!("\\u{:04x}", u32::from(character)),
                 false => line.push(character),
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{Problem, Record};
-use crate::harness::jobs;
+use crate::host::jobs;
 use crate::program::{Limits, Program, Spec};
 use crate::rom::EditionKind;
 

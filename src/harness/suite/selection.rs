@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, bail, ensure};
 
 use super::Suite;
-use crate::support::text::warn;
+use crate::host::warn;
 
 /// The default selects everything.
 #[derive(Clone, Debug, Default)]

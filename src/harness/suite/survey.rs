@@ -18,7 +18,7 @@ pub struct Survey {
 }
 
 /// More than this would bury the first, and says no more than that the file is not a suite.
-const MOST_MESSAGES: usize = 1000;
+const MAX_MESSAGES: usize = 1000;
 
 impl Survey {
     pub fn of(suite: &Suite, selection: &Selection) -> Self {
@@ -36,9 +36,9 @@ impl Survey {
                     survey.faults.push(placed(broken.line, &broken.cause));
                 }
             }
-            survey.warnings.truncate(MOST_MESSAGES);
-            survey.faults.truncate(MOST_MESSAGES);
-            survey.gave_up = survey.positions == 0 && survey.faults.len() == MOST_MESSAGES;
+            survey.warnings.truncate(MAX_MESSAGES);
+            survey.faults.truncate(MAX_MESSAGES);
+            survey.gave_up = survey.positions == 0 && survey.faults.len() == MAX_MESSAGES;
             if survey.gave_up {
                 break;
             }
@@ -49,7 +49,7 @@ impl Survey {
     pub fn check_can_run(&self, suite: &str) -> Result<()> {
         ensure!(
             !self.gave_up,
-            "{suite} begins with {MOST_MESSAGES} broken records, so the rest was not read"
+            "{suite} begins with {MAX_MESSAGES} broken records, so the rest was not read"
         );
         ensure!(self.positions > 0, "{suite} has no sound position to run");
         Ok(())
@@ -88,8 +88,8 @@ mod tests {
             let text = "8/8/8/8/8/8/8/8 w - -\n".repeat(broken) + "7k/8/8/8/8/8/8/KR6 w - -";
             Survey::of(&Suite::embedded("a.epd", &text), &Selection::default())
         };
-        survey(MOST_MESSAGES - 1).check_can_run("a.epd").unwrap();
-        let refusal = survey(MOST_MESSAGES).check_can_run("a.epd").unwrap_err();
+        survey(MAX_MESSAGES - 1).check_can_run("a.epd").unwrap();
+        let refusal = survey(MAX_MESSAGES).check_can_run("a.epd").unwrap_err();
         assert!(refusal.to_string().contains("the rest was not read"));
     }
 }

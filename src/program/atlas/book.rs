@@ -9,13 +9,13 @@ use shakmaty::{Chess, Move, Position};
 use super::board::{Board, scramble};
 use crate::chess::epd::{Entry, PositionFile, Record};
 use crate::chess::notation::parse_move;
+use crate::host::files::{MEGABYTE, read_text};
 use crate::program::options::{OFF, ON};
-use crate::support::files::{MEGABYTE, read_text};
 
 const OWN: &str = include_str!("../../../data/atlas-book.pgn");
-const MOST_BYTES: u64 = 64 * MEGABYTE;
+const MAX_BYTES: u64 = 64 * MEGABYTE;
 /// The rest of a game is no opening.
-const MOST_PLIES: usize = 40;
+const MAX_PLIES: usize = 40;
 
 /// By the key of a position. A move is there once for each line that plays it.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Book {
         let text = match option {
             OFF => return Ok(Self::default()),
             ON => return Self::read(&PositionFile::new("atlas-book.pgn", OWN.to_owned())),
-            _ => read_text(Path::new(option), MOST_BYTES)?,
+            _ => read_text(Path::new(option), MAX_BYTES)?,
         };
         Self::read(&PositionFile::new(option, text))
     }
@@ -40,7 +40,7 @@ impl Book {
                     (book.add_record(&record)).with_context(|| file.place(record.line))?;
                 }
                 Entry::Pgn(pgn) => {
-                    for (position, played) in pgn.game.plies().take(MOST_PLIES) {
+                    for (position, played) in pgn.game.plies().take(MAX_PLIES) {
                         book.add(&position, played);
                     }
                 }

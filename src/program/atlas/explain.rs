@@ -6,8 +6,8 @@ use shakmaty::{Chess, Move};
 
 use super::Atlas;
 use super::board::Board;
+use super::deepening::Plan;
 use super::evaluate::{Terms, evaluate};
-use super::ponder::Plan;
 use super::search::plies_to_mate;
 use super::step::Side;
 use crate::chess::Game;
@@ -17,7 +17,7 @@ use crate::support::text::grouped;
 
 pub fn explain(atlas: &mut Atlas, game: &Game, why_not: Option<Move>) -> Result<Explanation> {
     let (plan, why_not) = (atlas.plan, why_not.map(UciMove::from_standard));
-    let (answer, tree) = atlas.ponder(game, &plan, None, Some(Recorder::new(why_not)))?;
+    let (answer, tree) = atlas.search_root(game, &plan, None, Some(Recorder::new(why_not)))?;
     let story = Story {
         position: game.position(),
         answer: &answer,
@@ -93,7 +93,7 @@ impl Story<'_> {
             threads: 1,
             ..atlas.plan
         };
-        let (_, tree) = atlas.ponder(game, &plan, None, Some(Recorder::new(Some(other))))?;
+        let (_, tree) = atlas.search_root(game, &plan, None, Some(Recorder::new(Some(other))))?;
         Ok(last_search(&tree, other).map(|(pass, node, score)| {
             format!(
                 "Searched again by itself to {}, it scores {}, by the line {}.",

@@ -3,13 +3,13 @@
 mod bitboard;
 mod board;
 mod book;
+mod deepening;
 mod evaluate;
 mod explain;
 mod generator;
 mod monitor;
 mod order;
 mod perft;
-mod ponder;
 mod search;
 mod step;
 mod table;
@@ -20,15 +20,15 @@ mod tests;
 use anyhow::{Context, Result};
 use shakmaty::{Move, Position};
 
+use super::entry::{Entry, Level, Levels};
 use super::explanation::{Explanation, Node, Recorder};
 use super::options::{Kind, ON, Setting};
-use super::registry::{Entry, Level, Levels};
 use super::{Answer, Evaluation, Limits, Observer, Outcome, Program, Spec};
 use crate::chess::Game;
 use crate::rom::EditionKind;
 use book::Book;
+use deepening::{DEEPEST, Plan};
 pub use perft::{divide, perft};
-use ponder::{DEEPEST, Plan};
 use table::Table;
 use techniques::{SWITCHES, Techniques};
 
@@ -125,7 +125,7 @@ impl Atlas {
                 techniques,
                 depth: spec.number("depth").unwrap_or(DEEPEST),
                 arcs: spec.number("arcs").unwrap_or(u64::MAX),
-                most_arcs: u64::MAX,
+                max_arcs: u64::MAX,
                 threads: spec.number("threads").unwrap_or(1),
                 only: None,
             },
@@ -136,7 +136,7 @@ impl Atlas {
         })
     }
 
-    fn ponder(
+    fn search_root(
         &mut self,
         game: &Game,
         plan: &Plan,
@@ -146,7 +146,13 @@ impl Atlas {
         let megabytes = self.megabytes;
         (self.table.reset(megabytes))
             .with_context(|| format!("there is no memory for a `hash` of {megabytes} MB"))?;
-        Ok(ponder::ponder(game, plan, &self.table, observer, recorder))
+        Ok(deepening::search_root(
+            game,
+            plan,
+            &self.table,
+            observer,
+            recorder,
+        ))
     }
 }
 
@@ -176,10 +182,10 @@ impl Program for Atlas {
         }
         let plan = Plan {
             depth: limits.depth.unwrap_or(self.plan.depth).clamp(1, DEEPEST),
-            most_arcs: limits.arcs.unwrap_or(u64::MAX),
+            max_arcs: limits.arcs.unwrap_or(u64::MAX),
             ..self.plan
         };
-        match self.ponder(game, &plan, observer, None) {
+        match self.search_root(game, &plan, observer, None) {
             Ok((answer, _)) => answer,
             Err(error) => Answer::failure(Outcome::Fault, error.to_string()),
         }

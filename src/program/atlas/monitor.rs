@@ -18,13 +18,13 @@ pub enum Phase {
 }
 
 /// The arcs of all the threads of one search.
-pub struct Account {
+pub struct ArcCounter {
     left: AtomicU64,
     /// By phase.
     spent: [AtomicU64; 2],
 }
 
-impl Account {
+impl ArcCounter {
     pub fn new(arcs: u64) -> Self {
         Self {
             left: arcs.into(),
@@ -56,15 +56,15 @@ pub struct Monitor<'a, 'o> {
     /// The observer has ended the search.
     pub was_stopped: bool,
     position: &'a Chess,
-    account: &'a Account,
+    counter: &'a ArcCounter,
     depth: u32,
     in_hand: u64,
-    /// By phase, and not yet in the account.
+    /// By phase, and not yet in the counter.
     spent: [u64; 2],
 }
 
 impl<'a> Monitor<'a, '_> {
-    pub fn new(position: &'a Chess, account: &'a Account) -> Self {
+    pub fn new(position: &'a Chess, counter: &'a ArcCounter) -> Self {
         Self {
             observer: None,
             recorder: None,
@@ -72,7 +72,7 @@ impl<'a> Monitor<'a, '_> {
             iterations: Vec::new(),
             was_stopped: false,
             position,
-            account,
+            counter,
             depth: 0,
             in_hand: 0,
             spent: [0; 2],
@@ -94,7 +94,7 @@ impl<'a> Monitor<'a, '_> {
     pub fn end_iteration(&mut self, score: i32) {
         self.leave(score, true, false);
         self.settle();
-        let [p_arcs, q_arcs] = self.account.spent.each_ref().map(|arcs| arcs.load(Relaxed));
+        let [p_arcs, q_arcs] = self.counter.spent.each_ref().map(|arcs| arcs.load(Relaxed));
         let iteration = Iteration {
             depth: self.depth,
             score,
@@ -151,9 +151,9 @@ impl<'a> Monitor<'a, '_> {
         self.note("searched again");
     }
 
-    /// Brings the account up to date.
+    /// Brings the counter up to date.
     pub fn settle(&mut self) {
-        for (all, own) in self.account.spent.iter().zip(&mut self.spent) {
+        for (all, own) in self.counter.spent.iter().zip(&mut self.spent) {
             all.fetch_add(std::mem::take(own), Relaxed);
         }
     }
@@ -165,12 +165,12 @@ impl<'a> Monitor<'a, '_> {
             best: self.best_move(),
             score: self.best.map(|(_, score)| score),
             depth: Some(self.depth),
-            arcs: self.account.total(),
+            arcs: self.counter.total(),
             machine_seconds: None,
         };
         let flow = (self.observer.as_mut()).map(|observer| observer.progress(&progress));
         self.was_stopped = flow == Some(Flow::Stop);
-        self.in_hand = self.account.draw();
+        self.in_hand = self.counter.draw();
         (self.in_hand > 0 && !self.was_stopped).then_some(())
     }
 }

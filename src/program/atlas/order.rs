@@ -3,15 +3,15 @@
 
 use super::bitboard::{bit, lowest};
 use super::board::Board;
-use super::search::MOST_PLIES;
+use super::search::MAX_PLIES;
 use super::step::{Man, Step};
 use super::techniques::Techniques;
 
-/// Priorities, highest first. Quiet moves lie within `MOST_HISTORY` of zero.
+/// Priorities, highest first. Quiet moves lie within `MAX_HISTORY` of zero.
 const HINT: i32 = 30_000;
 const CAPTURE: i32 = 20_000;
 const KILLER: i32 = 15_000;
-const MOST_HISTORY: i32 = 8192;
+const MAX_HISTORY: i32 = 8192;
 const LOSING_CAPTURE: i32 = 10_000;
 
 /// A priority above a move, so that the largest number is the move to try next.
@@ -29,7 +29,7 @@ impl Ranked {
 
     /// Nothing but its history speaks for it.
     pub fn is_ordinary(self) -> bool {
-        self.0 >> 16 <= MOST_HISTORY
+        self.0 >> 16 <= MAX_HISTORY
     }
 }
 
@@ -41,7 +41,7 @@ pub struct Order {
     techniques: Techniques,
     /// The moves still to be tried, for every position on the path.
     stack: Vec<Ranked>,
-    killers: [[Step; 2]; MOST_PLIES],
+    killers: [[Step; 2]; MAX_PLIES],
     /// By side, and by the two squares of a move.
     history: [[i16; 64 * 64]; 2],
 }
@@ -50,7 +50,7 @@ impl Order {
     pub fn new(techniques: Techniques) -> Self {
         Self {
             techniques,
-            stack: Vec::with_capacity(64 * MOST_PLIES),
+            stack: Vec::with_capacity(64 * MAX_PLIES),
             killers: [[Step::PASS; 2]; _],
             history: [[0; _]; 2],
         }
@@ -116,8 +116,8 @@ impl Order {
     fn adjust(&mut self, board: &Board, step: Step, change: i32) {
         if self.techniques.history {
             let count = &mut self.history[board.mover as usize][squares_of(step)];
-            let change = change.clamp(-MOST_HISTORY, MOST_HISTORY);
-            *count += (change - i32::from(*count) * change.abs() / MOST_HISTORY) as i16;
+            let change = change.clamp(-MAX_HISTORY, MAX_HISTORY);
+            *count += (change - i32::from(*count) * change.abs() / MAX_HISTORY) as i16;
         }
     }
 }

@@ -8,7 +8,7 @@ use super::step::Step;
 use super::table::{Bound, Entry, Table};
 use super::techniques::Techniques;
 
-pub const MOST_PLIES: usize = 128;
+pub const MAX_PLIES: usize = 128;
 /// The score for a mate, less one for each ply that it takes.
 const MATE: i32 = 30_000;
 const UNBOUNDED: i32 = MATE + 1;
@@ -23,7 +23,7 @@ const FREE_CAPTURES: i32 = 8;
 
 /// The plies to the mate, if the score is one.
 pub fn plies_to_mate(score: i32) -> Option<i32> {
-    Some(MATE - score.abs()).filter(|&plies| plies <= MOST_PLIES as i32)
+    Some(MATE - score.abs()).filter(|&plies| plies <= MAX_PLIES as i32)
 }
 
 /// A position to be searched.
@@ -69,7 +69,7 @@ impl Task {
 }
 
 /// What one thread searches with.
-pub struct Search<'a, 'o> {
+pub struct AlphaBeta<'a, 'o> {
     pub monitor: Monitor<'a, 'o>,
     /// The one root move to search, if not all.
     pub only: Option<Step>,
@@ -82,7 +82,7 @@ pub struct Search<'a, 'o> {
     iteration: i32,
 }
 
-impl<'a, 'o> Search<'a, 'o> {
+impl<'a, 'o> AlphaBeta<'a, 'o> {
     pub fn new(
         board: Board,
         mut earlier_keys: Vec<u64>,
@@ -90,7 +90,7 @@ impl<'a, 'o> Search<'a, 'o> {
         table: &'a Table,
         monitor: Monitor<'a, 'o>,
     ) -> Self {
-        earlier_keys.reserve(MOST_PLIES);
+        earlier_keys.reserve(MAX_PLIES);
         Self {
             monitor,
             only: None,
@@ -128,7 +128,7 @@ impl<'a, 'o> Search<'a, 'o> {
             self.monitor.note("check, so one ply more");
             task.depth += 1;
         }
-        if task.depth <= 0 || task.ply + 1 >= MOST_PLIES {
+        if task.depth <= 0 || task.ply + 1 >= MAX_PLIES {
             return self.quiesce(task, in_check);
         }
         let quickest_mate = -task.mated() - 1;
@@ -249,7 +249,7 @@ impl<'a, 'o> Search<'a, 'o> {
 
     /// The mover may stand on the score or capture. In check it must find a way out.
     fn quiesce(&mut self, mut task: Task, in_check: bool) -> Option<i32> {
-        let is_last = !self.techniques.quiescence || task.ply + 1 >= MOST_PLIES;
+        let is_last = !self.techniques.quiescence || task.ply + 1 >= MAX_PLIES;
         let is_late = task.depth <= -FREE_CAPTURES;
         let evades = in_check && !is_last && !is_late;
         let mut best = match evades || self.is_mated(in_check) {

@@ -11,7 +11,7 @@ const STRIDE_AN_ARC: u64 = 100;
 
 /// So many breaks without an arc are a loop. Each costs the host far more than the guest, so
 /// waiting for the budget could take minutes.
-const MOST_IDLE_BREAKS: u64 = 100_000;
+const MAX_IDLE_BREAKS: u64 = 100_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum End {
@@ -30,7 +30,7 @@ pub struct Runner {
     /// An adapter may leave cycles out of its count, so a guest lost among them needs this stop.
     backstop: u64,
     breaks: u64,
-    /// The arcs when `breaks` was last a multiple of [`MOST_IDLE_BREAKS`].
+    /// The arcs when `breaks` was last a multiple of [`MAX_IDLE_BREAKS`].
     arcs_then: Option<u64>,
     /// What the adapter has reported and nobody has taken yet.
     pub events: Vec<Event>,
@@ -80,7 +80,7 @@ impl Runner {
 
     fn is_looping<S: Search + ?Sized>(&mut self, search: &S) -> bool {
         self.breaks += 1;
-        self.breaks.is_multiple_of(MOST_IDLE_BREAKS)
+        self.breaks.is_multiple_of(MAX_IDLE_BREAKS)
             && self.arcs_then.replace(search.arcs()) == Some(search.arcs())
     }
 

@@ -5,7 +5,7 @@ mod tree;
 
 use super::Answer;
 pub use line::{Diagram, spell_line};
-pub use tree::{MOST_NODES, Node, Recorder};
+pub use tree::{MAX_NODES, Node, Recorder};
 
 #[derive(Clone, Debug)]
 pub struct Explanation {

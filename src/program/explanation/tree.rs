@@ -6,10 +6,10 @@ use std::borrow::Cow;
 
 use shakmaty::uci::UciMove;
 
-pub const MOST_NODES: usize = 8000;
+pub const MAX_NODES: usize = 8000;
 
 /// Deeper than any real search goes; a student's listing may only ever go down.
-const MOST_PLIES: usize = 128;
+const MAX_PLIES: usize = 128;
 
 /// How far a move other than the best leads from the best lines, beside 1 for each ply.
 const SIDESTEP: usize = 8;
@@ -60,7 +60,7 @@ impl Node {
 pub struct Recorder {
     /// The path from the root to the node in hand.
     open: Vec<Node>,
-    /// Entries past [`MOST_PLIES`] that are still to be left.
+    /// Entries past [`MAX_PLIES`] that are still to be left.
     too_deep: u64,
     /// At least the number of nodes held.
     held: usize,
@@ -85,7 +85,7 @@ impl Recorder {
 
     /// Goes down by a move, or with None under a heading.
     pub fn enter(&mut self, step: Option<UciMove>) {
-        if self.open.len() > MOST_PLIES {
+        if self.open.len() > MAX_PLIES {
             self.too_deep += 1;
             self.current().searched += 1;
         } else {
@@ -112,7 +112,7 @@ impl Recorder {
             parent.searched += node.searched + u64::from(node.step.is_some());
             parent.children.push(node);
             self.held += 1;
-            if self.held > 4 * MOST_NODES {
+            if self.held > 4 * MAX_NODES {
                 self.prune();
             }
         }
@@ -142,10 +142,10 @@ impl Recorder {
             true
         });
         self.held = distances.len();
-        if distances.len() <= MOST_NODES {
+        if distances.len() <= MAX_NODES {
             return;
         }
-        let (nearer, &mut farthest, _) = distances.select_nth_unstable(MOST_NODES);
+        let (nearer, &mut farthest, _) = distances.select_nth_unstable(MAX_NODES);
         // Of the nodes just at the limit, those met first fill the room that is left.
         let mut room = nearer.iter().filter(|&&d| d == farthest).count();
         self.visit(&mut |distance| {
@@ -153,7 +153,7 @@ impl Recorder {
             room -= usize::from(fits);
             fits || distance < farthest
         });
-        self.held = MOST_NODES;
+        self.held = MAX_NODES;
     }
 
     fn visit(&mut self, keep: &mut dyn FnMut(usize) -> bool) {
@@ -219,7 +219,7 @@ mod tests {
         search(&mut recorder, 5);
         let root = recorder.finish();
         assert_eq!(root.searched, 111_110);
-        assert_eq!(root.kept(), MOST_NODES as u64);
+        assert_eq!(root.kept(), MAX_NODES as u64);
         assert_eq!(root.children.len(), 10);
         assert!(root.line().eq([3; 5].map(step)));
         assert!(root.children[7].line().eq([7, 3, 3, 3, 3].map(step)));
@@ -230,6 +230,6 @@ mod tests {
         let mut recorder = Recorder::new(None);
         (0..100_000).for_each(|_| recorder.enter(Some(step(1))));
         let root = recorder.finish();
-        assert_eq!((root.searched, root.kept()), (100_000, MOST_PLIES as u64));
+        assert_eq!((root.searched, root.kept()), (100_000, MAX_PLIES as u64));
     }
 }

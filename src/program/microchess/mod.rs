@@ -1,8 +1,9 @@
 //! Peter Jennings' Microchess (1976) on a KIM-1.
 
+mod actions;
 mod addresses;
-mod autopsy;
-mod chores;
+pub mod configured;
+mod diagnosis;
 mod explain;
 pub mod keypad;
 pub mod men;
@@ -10,7 +11,6 @@ mod opening;
 mod operator;
 mod plan;
 mod search;
-pub mod tape;
 #[cfg(test)]
 mod tests;
 
@@ -20,24 +20,24 @@ use anyhow::Result;
 use shakmaty::{Chess, Move, Position, Role};
 
 use super::emulated::{self, CORE, EDITION, Guest, LISTING, Setup, budget_setting};
+use super::entry::{Entry, Level, Levels, PeriodMachine};
 use super::explanation::Explanation;
 use super::options::{Kind, OFF, Setting};
-use super::registry::{Entry, Hardware, Level, Levels};
 use super::{Answer, Evaluation, Event, Limits, Observer, Outcome, Program};
 use crate::asm::Isa;
 use crate::chess::Game;
 use crate::rom::patch::MCCORMACK_PARTS;
 use crate::rom::{EditionKind, Rom};
+use configured::{ConfiguredImage, LEVELS};
 use operator::{Operator, Response};
 use plan::Plan;
 use search::{Question, Search};
-use tape::{LEVELS, Tape};
 
 pub static ENTRY: Entry = Entry {
     name: "microchess",
     title: "Microchess",
     credit: "Peter Jennings, 1976",
-    hardware: Some(Hardware {
+    hardware: Some(PeriodMachine {
         name: "KIM-1",
         cycles_per_second: 1e6,
         rom: &ROM,
@@ -52,7 +52,7 @@ pub static ENTRY: Entry = Entry {
         ],
         deepens: false,
     },
-    build: |spec| Ok(Box::new(Microchess(Arc::new(Tape::new(spec)?)))),
+    build: |spec| Ok(Box::new(Microchess(Arc::new(ConfiguredImage::new(spec)?)))),
 };
 
 static ROM: Rom = Rom {
@@ -87,7 +87,7 @@ const SETTINGS: [Setting; 8] = [
     Setting {
         name: "opening",
         kind: Kind::Choice(&opening::NAMES),
-        default: tape::default_opening,
+        default: configured::default_opening,
         help: "The stored opening that a game starts with",
     },
     budget_setting(|_| Some("7200")),
@@ -101,7 +101,7 @@ const EVEN_SCORE: i32 = 0xD0;
 /// The score counts a captured man's value this many times.
 const GAIN_WEIGHT: i32 = 4;
 
-struct Microchess(Arc<Tape>);
+struct Microchess(Arc<ConfiguredImage>);
 
 /// Where things stand once the operator has pressed PC.
 struct Beginning {
@@ -140,18 +140,18 @@ impl Microchess {
     }
 
     fn operate(&self, game: &Game, plan: &Plan, limits: &Limits) -> Beginning {
-        let tape = &self.0;
+        let configured = &self.0;
         let question = Question {
             game: Game::new(game.position().clone()),
             men: plan.men.clone(),
         };
-        let mut operator = Operator::new(tape, question.side(), limits.depth);
+        let mut operator = Operator::new(configured, question.side(), limits.depth);
         let response = operator.carry_out(plan);
         let (mut kim, mut events) = (operator.kim, operator.events);
         let search = match response {
             Ok(Response::Searches) => {
-                let depth = tape.level(limits.depth) as u32 + 1;
-                Ok(Search::new(kim, question, Arc::clone(tape), depth))
+                let depth = configured.level(limits.depth) as u32 + 1;
+                Ok(Search::new(kim, question, Arc::clone(configured), depth))
             }
             Ok(Response::Moved) => {
                 events.extend(operator::look(&mut kim).map(operator::Step::Display));
@@ -160,10 +160,10 @@ impl Microchess {
                     arcs: Some(0),
                     cycles: Some(0),
                     machine_seconds: Some(0.0),
-                    ..search::shown_move(&kim, &question, tape)
+                    ..search::shown_move(&kim, &question, configured)
                 }))
             }
-            Err(fault) => Err(Box::new(autopsy::failure(tape, &kim, &fault))),
+            Err(fault) => Err(Box::new(diagnosis::failure(configured, &kim, &fault))),
         };
         Beginning {
             search,
@@ -182,7 +182,7 @@ impl Microchess {
 /// arbiter has it play the legal move that it scored highest.
 fn arbitrate(search: &Search, answer: Answer) -> Answer {
     let Question { game, men } = &search.question;
-    let Some(stand_ins) = chores::describe_stand_ins(men, game.position()) else {
+    let Some(stand_ins) = actions::describe_stand_ins(men, game.position()) else {
         return answer;
     };
     let cause = format!("Microchess chose an illegal move because {stand_ins}");

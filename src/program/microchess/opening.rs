@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::chores;
+use super::actions;
 use super::men::{Men, encode};
 use crate::chess::notation::parse_move;
 
@@ -55,7 +55,7 @@ impl Opening {
             } else {
                 bytes.extend(last_keyed(played, side));
             }
-            chores::follow(&mut men, played, position.turn());
+            actions::follow(&mut men, played, position.turn());
             position.play_unchecked(played);
         }
         bytes.truncate(3 * LINES);
@@ -77,13 +77,13 @@ impl Opening {
 
 /// The program's own move as an opening holds it: a slot and a square.
 pub fn reply(men: &Men, played: Move, side: Color) -> Option<[u8; 2]> {
-    let &(from, to) = chores::shifts(played, side).first()?;
+    let &(from, to) = actions::shifts(played, side).first()?;
     Some([men.at(from)?.1 as u8, encode(to, side)])
 }
 
 /// What the opponent's move leaves on the right of the display. For castling it is the rook's.
 pub fn last_keyed(played: Move, side: Color) -> Option<u8> {
-    Some(encode(chores::shifts(played, !side).last()?.1, side))
+    Some(encode(actions::shifts(played, !side).last()?.1, side))
 }
 
 /// The value of the guest's pointer when this many lines have been played.

@@ -2,13 +2,13 @@
 
 use shakmaty::Color;
 
-use super::autopsy::stray_break;
-use super::chores::Chore;
+use super::actions::OperatorAction;
+use super::configured::ConfiguredImage;
+use super::diagnosis::stray_break;
 use super::keypad::Key;
 use super::men::{CAPTURED, encode, list_index};
 use super::opening;
 use super::plan::Plan;
-use super::tape::Tape;
 use crate::machine::kim1::Kim1;
 use crate::machine::{Fault, Machine, Probes, Stop};
 use crate::program::Event;
@@ -31,7 +31,7 @@ pub struct Operator<'a> {
     pub kim: Kim1,
     /// The keys pressed so far, and what the display showed after each.
     pub events: Vec<Step>,
-    tape: &'a Tape,
+    configured: &'a ConfiguredImage,
     side: Color,
 }
 
@@ -61,25 +61,29 @@ pub enum Response {
 }
 
 impl<'a> Operator<'a> {
-    pub fn new(tape: &'a Tape, side: Color, depth: Option<u32>) -> Self {
-        let mut kim = tape.load(side, depth);
-        kim.set_core(tape.setup.core);
+    pub fn new(configured: &'a ConfiguredImage, side: Color, depth: Option<u32>) -> Self {
+        let mut kim = configured.load(side, depth);
+        kim.set_core(configured.setup.core);
         kim.translate_afresh(KEYING_WORTH_TRANSLATING);
         kim.set_probes(Probes {
-            breaks: vec![tape.at.search_start, tape.at.get_key, tape.at.on_break],
+            breaks: vec![
+                configured.at.search_start,
+                configured.at.get_key,
+                configured.at.on_break,
+            ],
             counter: None,
         });
         Self {
             kim,
             events: Vec::new(),
-            tape,
+            configured,
             side,
         }
     }
 
     /// Starts the program, brings its lists up to date, and presses PC.
     pub fn carry_out(&mut self, plan: &Plan) -> Result<Response, Fault> {
-        let at = self.tape.at;
+        let at = self.configured.at;
         wait(&mut self.kim, TOUCH)?;
         self.kim.jump(at.start);
         wait(&mut self.kim, TOUCH)?;
@@ -92,33 +96,36 @@ impl<'a> Operator<'a> {
         self.kim.poke(at.our_men, &plan.loaded.lists(self.side));
         let pointer = plan.opening_line.map_or(0, opening::pointer);
         self.kim.poke(at.opening_pointer, &[pointer]);
-        for &chore in &plan.chores {
-            for key in self.keys(chore) {
+        for &action in &plan.actions {
+            for key in self.keys(action) {
                 self.tap(key)?;
             }
         }
         self.ask_for_a_move(pointer)
     }
 
-    fn keys(&self, chore: Chore) -> Vec<Key> {
+    fn keys(&self, action: OperatorAction) -> Vec<Key> {
         let digits = |square| Key::digits(encode(square, self.side));
-        match chore {
-            Chore::Shift { from, to } => [&digits(from)[..], &digits(to), &[ENTER]].concat(),
-            Chore::Promote {
+        match action {
+            OperatorAction::Shift { from, to } => {
+                [&digits(from)[..], &digits(to), &[ENTER]].concat()
+            }
+            OperatorAction::Promote {
                 color,
                 square,
                 pawn_slot,
                 slot,
             } => {
                 let store = |slot, byte: [Key; 2]| {
-                    let address = self.tape.at.our_men + list_index(color, slot, self.side) as u32;
+                    let address =
+                        self.configured.at.our_men + list_index(color, slot, self.side) as u32;
                     [&open(address)[..], &[Key::Data], &byte].concat()
                 };
                 let stores = [
                     store(pawn_slot, Key::digits(CAPTURED)),
                     store(slot, digits(square)),
                 ];
-                let resume = open(self.tape.at.start);
+                let resume = open(self.configured.at.start);
                 [&[Key::Stop], &stores.concat()[..], &resume, &[Key::Go]].concat()
             }
         }
@@ -134,7 +141,7 @@ impl<'a> Operator<'a> {
     }
 
     fn ask_for_a_move(&mut self, pointer: u8) -> Result<Response, Fault> {
-        let at = self.tape.at;
+        let at = self.configured.at;
         self.events.push(Step::Key(Key::Pc));
         Key::Pc.press(&mut self.kim);
         let deadline = self.kim.cycles() + PATIENCE;
@@ -163,7 +170,7 @@ impl<'a> Operator<'a> {
 
     /// The original looks at its stored opening only after the point from which it is timed.
     fn opening_applies(&self) -> bool {
-        let at = &self.tape.at;
+        let at = &self.configured.at;
         let pointer = self.kim.peek(at.opening_pointer) as i8;
         let line = at.opening_pointer.wrapping_add_signed(pointer.into());
         pointer < 0 && self.kim.peek(line) == self.kim.peek(at.shown_target)

@@ -1,11 +1,11 @@
-//! From a game to the state of the machine after its last move, and the chores that remain.
+//! From a game to the state of the machine after its last move, and the actions that remain.
 //!
 //! Working this out from the game each time, and keeping no machine between moves, is what lets
 //! a game be resumed or taken back and go on exactly as it would have.
 
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::chores::{self, Chore};
+use super::actions::{self, OperatorAction};
 use super::men::{Men, NoSlot};
 use super::opening::{self, Opening};
 use crate::chess::Game;
@@ -14,9 +14,9 @@ use crate::chess::Game;
 pub struct Plan {
     /// The program has not moved yet, so the operator starts with the C key.
     pub new_game: bool,
-    /// The lists that the machine holds before the chores.
+    /// The lists that the machine holds before the actions.
     pub loaded: Men,
-    pub chores: Vec<Chore>,
+    pub actions: Vec<OperatorAction>,
     /// The lists after them.
     pub men: Men,
     /// How many lines of the stored opening have been played. None once it is left.
@@ -32,7 +32,7 @@ impl Plan {
         Ok(Self {
             new_game: false,
             loaded: men.clone(),
-            chores: Vec::new(),
+            actions: Vec::new(),
             men,
             opening_line: None,
             note: None,
@@ -69,21 +69,21 @@ impl Plan {
         if mover == side {
             self.new_game = false;
             self.loaded = self.men.clone();
-            self.chores.clear();
+            self.actions.clear();
             self.note = None;
         }
-        self.chores
-            .extend(chores::follow(&mut self.men, played, mover));
-        if mover == side && !self.chores.is_empty() {
+        self.actions
+            .extend(actions::follow(&mut self.men, played, mover));
+        if mover == side && !self.actions.is_empty() {
             // The program made this much of its move itself.
-            self.chores.remove(0).apply(&mut self.loaded);
+            self.actions.remove(0).apply(&mut self.loaded);
         }
         let promoted_without_slot = played.is_promotion()
             && (self.men.stand_ins(after.board()).iter()).any(|(at, _)| *at == played.to());
-        let set_up_again = chores::improve(&mut self.men, after);
+        let set_up_again = actions::improve(&mut self.men, after);
         if set_up_again {
             self.loaded = self.men.clone();
-            self.chores.clear();
+            self.actions.clear();
             self.opening_line = None;
         }
         if set_up_again || promoted_without_slot || self.note.is_some() {
@@ -92,7 +92,7 @@ impl Plan {
     }
 
     fn explain_set_up(&self, position: &Chess) -> String {
-        match chores::describe_stand_ins(&self.men, position) {
+        match actions::describe_stand_ins(&self.men, position) {
             Some(stand_ins) => format!(
                 "Microchess has no free slot for a promoted man, so the position was set up \
                  again: {stand_ins}"

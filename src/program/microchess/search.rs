@@ -5,10 +5,10 @@ use std::sync::Arc;
 use shakmaty::uci::UciMove;
 use shakmaty::{Board, Color, Move, Position, Rank, Role};
 
-use super::autopsy::{failure, locate, register, stacked_address, stray_break};
+use super::configured::ConfiguredImage;
+use super::diagnosis::{failure, locate, register, stacked_address, stray_break};
 use super::men::{self, Lists, Men};
 use super::operator::look;
-use super::tape::Tape;
 use crate::chess::Game;
 use crate::machine::kim1::Kim1;
 use crate::machine::{Core, FIRST_PATIENCE, Fault, Machine, Probes};
@@ -64,7 +64,7 @@ impl Question {
 pub struct Search {
     pub kim: Kim1,
     pub question: Question,
-    pub tape: Arc<Tape>,
+    pub configured: Arc<ConfiguredImage>,
     depth: u32,
     /// The machine's clock at the start, moved on by all the time spent in the monitor.
     origin: u64,
@@ -86,12 +86,17 @@ struct View {
 
 impl Search {
     /// Takes over a machine that stands at the start of the search.
-    pub fn new(kim: Kim1, question: Question, tape: Arc<Tape>, depth: u32) -> Self {
+    pub fn new(
+        kim: Kim1,
+        question: Question,
+        configured: Arc<ConfiguredImage>,
+        depth: u32,
+    ) -> Self {
         let mut search = Self {
             origin: kim.cycles(),
             kim,
             question,
-            tape,
+            configured,
             depth,
             in_monitor_since: None,
             back_at: 0,
@@ -126,11 +131,11 @@ impl Search {
     }
 
     pub fn lists(&self) -> Lists {
-        self.tape.lists(&self.kim)
+        self.configured.lists(&self.kim)
     }
 
     fn note_candidate(&mut self) {
-        let at = &self.tape.at;
+        let at = &self.configured.at;
         let score = register(&self.kim, "A");
         if self.leader.is_none_or(|(_, best)| score > best)
             && let Ok(legal) =
@@ -149,7 +154,7 @@ impl Search {
     }
 
     fn read_verdict(&self) -> Answer {
-        let at = &self.tape.at;
+        let at = &self.configured.at;
         let score = self.kim.peek(at.shown_origin);
         let answer = if score < LOWEST_PLAYABLE {
             let can_move = !self.question.game.position().legal_moves().is_empty();
@@ -158,7 +163,7 @@ impl Search {
                 ..Answer::empty(Outcome::Resign)
             }
         } else {
-            shown_move(&self.kim, &self.question, &self.tape)
+            shown_move(&self.kim, &self.question, &self.configured)
         };
         Answer {
             score: Some(score.into()),
@@ -172,13 +177,16 @@ impl Search {
     }
 
     fn fail(&mut self, fault: &Fault) -> Flow {
-        self.end(failure(&self.tape, &self.kim, fault))
+        self.end(failure(&self.configured, &self.kim, fault))
     }
 }
 
 /// The move on the display, refereed.
-pub fn shown_move(kim: &Kim1, question: &Question, tape: &Tape) -> Answer {
-    match question.interpret(kim.peek(tape.at.shown_slot), kim.peek(tape.at.shown_target)) {
+pub fn shown_move(kim: &Kim1, question: &Question, configured: &ConfiguredImage) -> Answer {
+    match question.interpret(
+        kim.peek(configured.at.shown_slot),
+        kim.peek(configured.at.shown_target),
+    ) {
         Ok(legal) => Answer {
             best: Some(legal),
             ..Answer::empty(Outcome::Move)
@@ -197,7 +205,7 @@ impl emulated::Search for Search {
     }
 
     fn probes(&self) -> Probes {
-        let at = &self.tape.at;
+        let at = &self.configured.at;
         let mut breaks = vec![
             at.search_end,
             at.scored,
@@ -217,7 +225,7 @@ impl emulated::Search for Search {
     }
 
     fn at_break(&mut self, events: &mut Vec<Event>) -> Flow {
-        let (at, now) = (self.tape.at, self.kim.cycles());
+        let (at, now) = (self.configured.at, self.kim.cycles());
         match self.kim.pc() {
             pc if pc == at.scored => self.note_candidate(),
             pc if pc == at.flip || pc == at.flipped => self.note_flip(pc == at.flipped),
@@ -289,6 +297,6 @@ impl emulated::Search for Search {
     }
 
     fn root_move_break(&self) -> u32 {
-        self.tape.at.try_candidate
+        self.configured.at.try_candidate
     }
 }

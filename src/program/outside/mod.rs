@@ -1,19 +1,18 @@
 //! Any UCI engine as a program: `uci:cmd=stockfish,nodes=1000`.
 
-#[cfg(unix)]
-mod descendants;
 mod process;
 mod report;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use shakmaty::uci::UciMove;
 
+use super::entry::{Entry, Level, Levels};
 use super::options::{Kind, Setting};
-use super::registry::{Entry, Level, Levels};
 use super::{Answer, Evaluation, Event, Flow, Limits, Observer, Outcome, Program, Spec};
 use crate::chess::{self, Game};
+use crate::host::clock;
 use crate::rom::EditionKind;
 use crate::support::text::{printable, suggestion};
 use process::{Failure, Process};
@@ -226,11 +225,11 @@ impl Program for Outside {
 fn await_move(
     process: &mut Process,
     game: &Game,
-    patience: Duration,
+    timeout: Duration,
     mut observer: Option<&mut dyn Observer>,
 ) -> Result<Answer, Failure> {
     let mut report = Report::default();
-    let mut deadline = Instant::now() + patience;
+    let mut deadline = clock::now() + timeout;
     let (mut stopped, mut late) = (false, false);
     loop {
         let line = process.receive(OBSERVER_INTERVAL)?.unwrap_or_default();
@@ -253,14 +252,14 @@ fn await_move(
         }
         let unwanted = (observer.as_mut())
             .is_some_and(|observer| observer.progress(&report.progress) == Flow::Stop);
-        let overdue = Instant::now() >= deadline;
+        let overdue = clock::now() >= deadline;
         if stopped && overdue {
             return Err(Failure::Mute("bestmove"));
         }
         if !stopped && (unwanted || overdue) {
             process.send("stop");
             (stopped, late) = (true, overdue);
-            deadline = Instant::now() + TIME_TO_STOP.min(patience);
+            deadline = clock::now() + TIME_TO_STOP.min(timeout);
         }
     }
 }

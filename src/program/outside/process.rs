@@ -1,19 +1,16 @@
-//! A child process that is spoken to in lines, and that can never make us wait for ever.
+//! An engine's process: commands out, and replies back within limits.
 
-use std::io::{self, BufReader, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::io;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
 
-use crate::support::lines::{LineError, Lines};
+use crate::host::clock;
+use crate::host::process::{Child, ExitStatus};
+use crate::support::lines::LineError;
 
-const LONGEST_LINE: usize = 64 << 10;
 /// For one answer. An hour of analysis is a few thousand lines.
-const MOST_LINES: usize = 100_000;
-const MOST_BYTES: usize = 32 << 20;
-const QUEUED_LINES: usize = 64;
-const TIME_TO_EXIT: Duration = Duration::from_millis(250);
+const MAX_LINES: usize = 100_000;
+const MAX_BYTES: usize = 32 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -29,8 +26,6 @@ pub enum Failure {
 
 pub struct Process {
     child: Child,
-    commands: Sender<String>,
-    lines: Receiver<Result<String, LineError>>,
     /// Since the last command.
     lines_heard: usize,
     bytes_heard: usize,
@@ -38,23 +33,8 @@ pub struct Process {
 
 impl Process {
     pub fn start<'a>(program: &str, arguments: impl Iterator<Item = &'a str>) -> io::Result<Self> {
-        let mut child = Command::new(program)
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let (commands, to_write) = mpsc::channel();
-        let (read, lines) = mpsc::sync_channel(QUEUED_LINES);
-        // Either pipe can block for ever, so each has a thread, which ends when its pipe closes.
-        if let (Some(input), Some(output)) = (child.stdin.take(), child.stdout.take()) {
-            thread::spawn(move || write_lines(input, &to_write));
-            thread::spawn(move || read_lines(output, &read));
-        }
         Ok(Self {
-            child,
-            commands,
-            lines,
+            child: Child::start(program, arguments)?,
             lines_heard: 0,
             bytes_heard: 0,
         })
@@ -63,22 +43,25 @@ impl Process {
     /// A dead engine shows itself at the next [`receive`](Self::receive).
     pub fn send(&mut self, command: &str) {
         (self.lines_heard, self.bytes_heard) = (0, 0);
-        let _ = self.commands.send(format!("{command}\n"));
+        self.child.send(command);
     }
 
     /// The next line, or None if there is none in that time.
     pub fn receive(&mut self, wait: Duration) -> Result<Option<String>, Failure> {
-        let line = match self.lines.recv_timeout(wait) {
+        let line = match self.child.output.recv_timeout(wait) {
             Ok(Ok(line)) => line,
             Ok(Err(LineError::TooLong(_))) => return Err(Failure::Flooded),
             Err(RecvTimeoutError::Timeout) => return Ok(None),
             Ok(Err(LineError::Unreadable(_))) | Err(RecvTimeoutError::Disconnected) => {
-                return Err(self.await_exit().map_or(Failure::Closed, Failure::Crashed));
+                return Err(self
+                    .child
+                    .await_exit()
+                    .map_or(Failure::Closed, Failure::Crashed));
             }
         };
         self.lines_heard += 1;
         self.bytes_heard += line.len();
-        if self.lines_heard > MOST_LINES || self.bytes_heard > MOST_BYTES {
+        if self.lines_heard > MAX_LINES || self.bytes_heard > MAX_BYTES {
             return Err(Failure::Flooded);
         }
         Ok(Some(line))
@@ -89,12 +72,12 @@ impl Process {
         &mut self,
         command: &str,
         reply: &'static str,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Vec<String>, Failure> {
         self.send(command);
-        let deadline = Instant::now() + patience;
+        let deadline = clock::now() + timeout;
         let mut lines = Vec::new();
-        while let Some(wait) = deadline.checked_duration_since(Instant::now()) {
+        while let Some(wait) = deadline.checked_duration_since(clock::now()) {
             match self.receive(wait)? {
                 Some(line) if line.trim() == reply => return Ok(lines),
                 line => lines.extend(line),
@@ -102,38 +85,10 @@ impl Process {
         }
         Err(Failure::Mute(reply))
     }
-
-    fn await_exit(&mut self) -> Option<ExitStatus> {
-        let deadline = Instant::now() + TIME_TO_EXIT;
-        loop {
-            match self.child.try_wait() {
-                Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(2)),
-                status => return status.ok().flatten(),
-            }
-        }
-    }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         self.send("quit");
-        if self.await_exit().is_none() {
-            #[cfg(unix)]
-            super::descendants::kill_with_descendants(self.child.id());
-            let _ = self.child.kill();
-            let _ = self.child.wait();
-        }
-    }
-}
-
-fn write_lines(mut input: ChildStdin, commands: &Receiver<String>) -> io::Result<()> {
-    (commands.iter()).try_for_each(|command| input.write_all(command.as_bytes()))
-}
-
-fn read_lines(output: ChildStdout, post: &SyncSender<Result<String, LineError>>) {
-    for line in Lines::new(BufReader::new(output), LONGEST_LINE) {
-        if post.send(line).is_err() {
-            break;
-        }
     }
 }

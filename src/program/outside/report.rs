@@ -7,10 +7,10 @@ use crate::program::{Evaluation, Iteration, Progress};
 /// A mate in n moves is kept as the score `MATE - n`, above any count of centipawns.
 const MATE: i32 = 100_000;
 const LONGEST_MATE: i32 = 1_000;
-const MOST_CENTIPAWNS: i32 = MATE - LONGEST_MATE - 1;
+const MAX_CENTIPAWNS: i32 = MATE - LONGEST_MATE - 1;
 
 pub fn evaluation(score: i32) -> Evaluation {
-    if score.abs() > MOST_CENTIPAWNS {
+    if score.abs() > MAX_CENTIPAWNS {
         Evaluation::Mate(score.signum() * (MATE - score.abs()))
     } else {
         Evaluation::Centipawns(score)
@@ -20,7 +20,7 @@ pub fn evaluation(score: i32) -> Evaluation {
 fn score(unit: &str, amount: i32) -> Option<i32> {
     let moves = amount.clamp(-LONGEST_MATE, LONGEST_MATE);
     match unit {
-        "cp" => Some(amount.clamp(-MOST_CENTIPAWNS, MOST_CENTIPAWNS)),
+        "cp" => Some(amount.clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)),
         "mate" if amount > 0 => Some(MATE - moves),
         "mate" => Some(-MATE - moves),
         _ => None,

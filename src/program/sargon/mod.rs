@@ -11,9 +11,9 @@ use anyhow::Result;
 use shakmaty::Move;
 
 use super::emulated::{self, CORE, EDITION, Guest, LISTING, Search, Setup, budget_setting};
+use super::entry::{Entry, Level, Levels, PeriodMachine};
 use super::explanation::Explanation;
 use super::options::{Kind, Setting};
-use super::registry::{Entry, Hardware, Level, Levels};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
 use crate::asm::Isa;
 use crate::chess::{Game, balance};
@@ -22,10 +22,10 @@ use memory::Addresses;
 use search::SargonSearch;
 use watch::Watcher;
 
-const MOST_PLIES: u8 = 6;
+const MAX_PLIES: u8 = 6;
 
 /// Machine seconds by look-ahead: far above any search seen, yet an endless loop still ends.
-const BUDGETS: [&str; MOST_PLIES as usize] =
+const BUDGETS: [&str; MAX_PLIES as usize] =
     ["2000", "10000", "100000", "1000000", "10000000", "50000000"];
 
 const EVEN_SCORE: i32 = 128;
@@ -44,7 +44,7 @@ pub static ENTRY: Entry = Entry {
     name: "sargon",
     title: "Sargon",
     credit: "Dan and Kathe Spracklen, 1978",
-    hardware: Some(Hardware {
+    hardware: Some(PeriodMachine {
         name: "Z80",
         cycles_per_second: 2e6,
         rom: &ROM,
@@ -54,7 +54,7 @@ pub static ENTRY: Entry = Entry {
             name: "ply",
             kind: Kind::Number {
                 least: 1,
-                most: MOST_PLIES as u64,
+                most: MAX_PLIES as u64,
             },
             default: |_| Some("2"),
             help: "The look-ahead; it played at 2 in San Jose",
@@ -118,7 +118,7 @@ impl Sargon {
     }
 
     fn look_ahead(&self, limits: &Limits) -> u8 {
-        (limits.depth).map_or(self.ply, |depth| depth.clamp(1, MOST_PLIES.into()) as u8)
+        (limits.depth).map_or(self.ply, |depth| depth.clamp(1, MAX_PLIES.into()) as u8)
     }
 
     /// The default budget follows the look-ahead, also when the limits replace it.

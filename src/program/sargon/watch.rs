@@ -13,7 +13,7 @@ use crate::program::explanation::{Node, Recorder};
 use crate::rom::Edition;
 
 /// The size of the pool, so that a damaged list is not followed for ever.
-const MOST_MOVES: usize = 341;
+const MAX_MOVES: usize = 341;
 
 #[derive(Clone, Copy)]
 enum Point {
@@ -149,7 +149,7 @@ impl Watcher {
 
     fn read_root_moves(&mut self, z80: &Z80) {
         let mut pointer = self.at.current_move;
-        while word(z80, pointer) != 0 && self.seen.root_moves.len() < MOST_MOVES {
+        while word(z80, pointer) != 0 && self.seen.root_moves.len() < MAX_MOVES {
             let step = Record::behind(z80, pointer).uci().unwrap_or(UciMove::Null);
             let sorted = self.sorted_terms.iter().find(|(sorted, _)| *sorted == step);
             self.seen.root_moves.push(RootMove {
@@ -169,7 +169,7 @@ impl Watcher {
             self.seen.root_threats = terms.threats;
         } else if self.is_before_horizon(z80, level) {
             self.seen.sorting_arcs += 1;
-            if level == 1 && self.sorted_terms.len() < MOST_MOVES {
+            if level == 1 && self.sorted_terms.len() < MAX_MOVES {
                 self.sorted_terms.push((step, terms));
             }
         } else {

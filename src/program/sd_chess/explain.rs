@@ -5,14 +5,14 @@ use std::cmp::Ordering;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move};
 
-use super::search::{Candidate, Search, Style};
+use super::search::{Candidate, Minimax, Style};
 use crate::chess::Game;
 use crate::program::explanation::{Explanation, Node, Recorder, Section, spell_line};
 use crate::support::text::grouped;
 
 pub fn explain(game: &Game, style: Style, why_not: Option<Move>) -> Explanation {
     let why_not = why_not.map(UciMove::from_standard);
-    let mut search = Search::new(game, style);
+    let mut search = Minimax::new(game, style);
     search.recorder = Some(Recorder::new(why_not));
     let answer = search.run();
     let tree = search

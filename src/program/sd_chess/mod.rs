@@ -7,18 +7,18 @@ mod search;
 use anyhow::{Result, ensure};
 use shakmaty::Move;
 
+use super::entry::{Entry, Level, Levels};
 use super::explanation::Explanation;
 use super::options::{Kind, OFF, Setting};
-use super::registry::{Entry, Level, Levels};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
 use crate::chess::Game;
 use crate::rom::EditionKind;
-use search::{MATE, Search, Style};
+use search::{MATE, Minimax, Style};
 
-const MOST_PLIES: u32 = 5;
+const MAX_PLIES: u32 = 5;
 const PLIES: Kind = Kind::Number {
     least: 1,
-    most: MOST_PLIES as u64,
+    most: MAX_PLIES as u64,
 };
 
 pub static ENTRY: Entry = Entry {
@@ -77,7 +77,7 @@ struct SdChess(Style);
 
 impl SdChess {
     fn new(spec: &Spec) -> Result<Self> {
-        let [min, max] = ["min", "max"].map(|name| spec.number(name).unwrap_or(MOST_PLIES));
+        let [min, max] = ["min", "max"].map(|name| spec.number(name).unwrap_or(MAX_PLIES));
         ensure!(
             min <= max,
             "`min` cannot be above `max`, but they are {min} and {max}"
@@ -104,10 +104,10 @@ impl Program for SdChess {
     ) -> Answer {
         let mut style = self.0;
         if let Some(depth) = limits.depth {
-            style.min = depth.clamp(1, MOST_PLIES);
+            style.min = depth.clamp(1, MAX_PLIES);
             style.max = style.max.max(style.min);
         }
-        let mut search = Search::new(game, style);
+        let mut search = Minimax::new(game, style);
         search.most_arcs = limits.arcs;
         search.observer = observer;
         search.run()
@@ -115,7 +115,7 @@ impl Program for SdChess {
 
     fn evaluation(&self, _game: &Game, score: i32) -> Evaluation {
         let plies = MATE - score.abs();
-        if plies <= MOST_PLIES as i32 {
+        if plies <= MAX_PLIES as i32 {
             Evaluation::mate_in_plies(score, plies)
         } else {
             Evaluation::Centipawns(score)

@@ -50,7 +50,7 @@ impl Candidate {
     }
 }
 
-pub struct Search<'a, 'o> {
+pub struct Minimax<'a, 'o> {
     game: &'a Game,
     style: Style,
     pub most_arcs: Option<u64>,
@@ -62,7 +62,7 @@ pub struct Search<'a, 'o> {
     arcs: u64,
 }
 
-impl<'a> Search<'a, '_> {
+impl<'a> Minimax<'a, '_> {
     pub fn new(game: &'a Game, style: Style) -> Self {
         Self {
             game,
@@ -284,7 +284,7 @@ mod tests {
             "6k1/5ppp/8/8/8/8/8/R3K3 w Q -",
         ] {
             let game = game(fen);
-            let score = Search::new(&game, STYLE).run().score;
+            let score = Minimax::new(&game, STYLE).run().score;
             assert_eq!(score, Some(minimax(&Field::of(&game), 0, false)), "{fen}");
         }
     }
@@ -292,7 +292,7 @@ mod tests {
     #[test]
     fn an_arc_limit_stops_it_with_the_best_move_so_far() {
         let game = game("startpos");
-        let mut search = Search::new(&game, STYLE);
+        let mut search = Minimax::new(&game, STYLE);
         search.most_arcs = Some(100);
         let answer = search.run();
         assert_eq!((answer.outcome, answer.arcs), (Outcome::Budget, Some(100)));
@@ -312,7 +312,7 @@ mod tests {
             }
         }
         let (game, mut observer) = (game("startpos"), Impatient);
-        let mut search = Search::new(&game, Style { min: 3, ..STYLE });
+        let mut search = Minimax::new(&game, Style { min: 3, ..STYLE });
         search.observer = Some(&mut observer);
         assert_eq!(search.run().outcome, Outcome::Budget);
     }

@@ -18,9 +18,9 @@ use anyhow::Result;
 use shakmaty::Move;
 
 use super::emulated::{self, Guest, Search, Setup};
+use super::entry::{Entry, Level, Levels, PeriodMachine};
 use super::explanation::Explanation;
 use super::options::{Kind, OFF, Setting};
-use super::registry::{Entry, Hardware, Level, Levels};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
 use crate::asm::Isa;
 use crate::chess::{Game, balance};
@@ -40,7 +40,7 @@ pub static ENTRY: Entry = Entry {
     name: "tech3",
     title: "TECH3",
     credit: "Alexander Szabo, 1984",
-    hardware: Some(Hardware {
+    hardware: Some(PeriodMachine {
         name: "Amdahl 470 V/8",
         cycles_per_second: 10.1e6,
         rom: &ROM,

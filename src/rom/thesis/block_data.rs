@@ -10,7 +10,7 @@ use super::page::Line;
 const KEYWORDS: [&str; 5] = ["IMPLICIT", "LOGICAL", "INTEGER", "COMMON", "DATA"];
 
 /// Several times the size of TECH3's.
-const MOST_BYTES: usize = 1 << 16;
+const MAX_BYTES: usize = 1 << 16;
 
 /// A common block with its initial values. What has none is zero.
 #[derive(Debug, Default)]
@@ -78,7 +78,7 @@ impl Common {
         let (name, elements) = subscripted(item)?;
         let width = self.widths.get(name).copied().unwrap_or(4);
         let place = self.bytes.len()..self.bytes.len() + width * elements;
-        ensure!(place.end <= MOST_BYTES, "the COMMON is too large");
+        ensure!(place.end <= MAX_BYTES, "the COMMON is too large");
         self.bytes.resize(place.end, 0);
         let name = name.to_owned();
         self.variables.push(Variable { name, width, place });

@@ -1,12 +1,13 @@
 //! The terminal that the program expects: it prints VT100 codes, and reads single keys.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Write};
+use std::io::{BufRead, Write};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use crossterm::event::{KeyCode, KeyEvent};
 
+use crate::host::{self, clock};
 use crate::program::pace::Pace;
 use crate::ui::terminal::{self, Input, Screen, Theme};
 
@@ -74,7 +75,7 @@ impl Console {
         if fresh.is_empty() {
             return Ok(());
         }
-        let mut output = io::stdout().lock();
+        let mut output = host::stdout().lock();
         output.write_all(fresh.as_bytes())?;
         output.flush()?;
         if let Some(start) = fresh.rfind(CLEAR_SCREEN) {
@@ -90,7 +91,7 @@ impl Console {
         loop {
             let delay = pace.delay(machine_seconds);
             if self.screen.is_none() {
-                std::thread::sleep(delay);
+                clock::sleep(delay);
                 return Ok(true);
             }
             let is_there = self.listen(Some(delay))?;
@@ -114,7 +115,7 @@ impl Console {
     /// Takes in some input. False if there will be no more.
     fn listen(&mut self, patience: Option<Duration>) -> Result<bool> {
         let Some(screen) = &mut self.screen else {
-            let mut input = io::stdin().lock();
+            let mut input = host::stdin().lock();
             let bytes = input.fill_buf()?;
             self.typed.extend(piped_keys(bytes));
             let length = bytes.len();

@@ -4,6 +4,7 @@ mod device;
 
 use anyhow::{Result, bail, ensure};
 
+use crate::host;
 use crate::machine::z80::{Reg8, Reg16, Z80};
 use crate::machine::{Machine, Probes, Stop};
 use crate::program::Spec;
@@ -55,7 +56,7 @@ fn converse(setup: &Setup, speed: Speed, console: &mut Console) -> Result<()> {
                 z80.set8(Reg8::A, key);
                 if console.has_screen() {
                     // Polling would have spun the refresh register, which picks the first move.
-                    z80.set8(Reg8::R, fastrand::u8(..0x80));
+                    z80.set8(Reg8::R, host::random_byte() & 0x7F);
                 }
                 (pace, last_key) = (Pace::new(speed), z80.cycles());
             }

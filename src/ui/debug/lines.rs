@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::{reply, views};
 use crate::harness::debugger::{Command, Session};
+use crate::host;
 use crate::support::lines::Lines;
 use crate::support::text::{printable, printable_lines};
 
@@ -43,7 +44,7 @@ pub fn replay(
 
 /// Reads standard input. Only a person at a terminal gets another try after a mistake.
 pub fn converse(session: &mut Session, title: &str, out: &mut dyn Write) -> Result<()> {
-    let input = io::stdin().lock();
+    let input = host::stdin().lock();
     if !input.is_terminal() {
         return replay(session, title, "standard input", input, out);
     }

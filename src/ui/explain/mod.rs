@@ -9,7 +9,7 @@ pub use text::write_text;
 
 use crate::chess::san;
 use crate::harness::study::{Study, Watched};
-use crate::program::explanation::{MOST_NODES, Node};
+use crate::program::explanation::{MAX_NODES, Node};
 use crate::support::text::{counted, grouped};
 
 /// The move in SAN, or the outcome of a search that gave none.
@@ -51,7 +51,7 @@ fn extent(tree: &Node) -> String {
         "The tree holds {} of the {searched} moves that were searched. Its cap is {} nodes, and \
          those farthest from the best lines were left out.",
         grouped(kept),
-        grouped(MOST_NODES as u64),
+        grouped(MAX_NODES as u64),
     )
 }
 

@@ -4,12 +4,11 @@ mod page;
 mod records;
 mod text;
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use indicatif::ProgressBar;
-
-use super::progress;
 use crate::harness::experiments::{Finding, Meter, Report};
+use crate::host;
+use crate::host::progress::Bar;
 pub use page::page;
 pub use records::write_records;
 pub use text::write_text;
@@ -44,19 +43,18 @@ fn preamble(report: &Report) -> Vec<String> {
 
 /// A bar for each stage. A log has no bar, so it gets a line for each.
 #[derive(Default)]
-pub struct Stages(Option<ProgressBar>);
+pub struct Stages(Option<Bar>);
 
 impl Meter for Stages {
     fn begin(&mut self, stage: &str, steps: usize) {
         self.0 = None;
-        let bar = self.0.insert(progress::bar(stage, steps as u64));
-        bar.tick();
+        let bar = self.0.insert(Bar::new(stage, steps as u64));
         if bar.is_hidden() && steps > 0 {
-            let _ = writeln!(io::stderr(), "{stage}: {steps} to do");
+            let _ = writeln!(host::stderr(), "{stage}: {steps} to do");
         }
     }
 
     fn step(&mut self) {
-        self.0.iter().for_each(|bar| bar.inc(1));
+        self.0.iter().for_each(Bar::advance);
     }
 }

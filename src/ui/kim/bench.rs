@@ -13,7 +13,7 @@ pub const CYCLES_PER_SECOND: f64 = 1e6;
 const TICK: u64 = 25_000;
 /// For how many ticks a key is down, and then up before the next.
 const TOUCH: u32 = 2;
-const MOST_WAITING_KEYS: usize = 10_000;
+const MAX_WAITING_KEYS: usize = 10_000;
 const KEYS_REMEMBERED: usize = 40;
 
 pub const RUBOUT: u8 = 0x7F;
@@ -65,7 +65,7 @@ impl Bench {
         if matches!(key, Key::Stop | Key::Reset) && (self.is_thinking() || self.fault.is_some()) {
             self.waiting.clear();
             self.press(key);
-        } else if self.waiting.len() < MOST_WAITING_KEYS {
+        } else if self.waiting.len() < MAX_WAITING_KEYS {
             self.waiting.push_back(key);
         }
     }

@@ -1,16 +1,17 @@
 //! Loading tapes into a KIM-1's memory, and punching it out again.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::asm::Image;
+use crate::host;
+use crate::host::files::{MEGABYTE, exists, read_text, write_atomically};
 use crate::machine::Machine;
 use crate::machine::kim1::Kim1;
 use crate::rom::format::{self, Format};
-use crate::support::files::{MEGABYTE, read_text, write_atomically};
 
 pub type Range = RangeInclusive<u32>;
 
@@ -71,7 +72,7 @@ impl Punch {
     pub fn save(&self, kim: &Kim1) -> Result<PathBuf> {
         let unused = || {
             let names = (1..).map(|number| PathBuf::from(format!("kim1-{number}.ptp")));
-            names.into_iter().find(|name| !name.exists())
+            names.into_iter().find(|name| !exists(name))
         };
         let file = self.file.clone().or_else(unused).unwrap_or_default();
         let format = Format::of_file(&file).filter(|format| *format == Format::Ihex);
@@ -87,7 +88,7 @@ impl Punch {
         let Err(error) = self.save(kim) else {
             return Ok(());
         };
-        match io::stdout().write_all(&Format::Tape.write(&self.image(kim))?) {
+        match host::stdout().write_all(&Format::Tape.write(&self.image(kim))?) {
             Ok(()) => Err(error.context("the tape is printed instead of saved")),
             Err(_) => Err(error),
         }

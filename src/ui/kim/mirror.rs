@@ -6,11 +6,11 @@ use shakmaty::{Board, Color};
 use super::panel::{self, Segments};
 use crate::machine::kim1::Kim1;
 use crate::machine::{Machine, Probes};
+use crate::program::microchess::configured::ConfiguredImage;
 use crate::program::microchess::men;
-use crate::program::microchess::tape::Tape;
 
 pub struct Mirror {
-    pub tape: Tape,
+    pub tape: ConfiguredImage,
     /// As it last stood between searches, during which the lists are in constant turmoil.
     pub board: Board,
     /// Whose men are in the program's list.
@@ -22,7 +22,7 @@ pub struct Mirror {
 
 impl Mirror {
     /// Starts to watch a machine that has this tape loaded.
-    pub fn new(tape: Tape, kim: &mut Kim1) -> Result<Self> {
+    pub fn new(tape: ConfiguredImage, kim: &mut Kim1) -> Result<Self> {
         let new_game = tape.setup.edition.address("NEW_GAME")?;
         let exchange_sides = tape.setup.edition.address("EXCHANGE_SIDES")?;
         kim.set_probes(Probes {

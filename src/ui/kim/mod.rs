@@ -15,15 +15,15 @@ use anyhow::Result;
 use shakmaty::Color;
 
 use super::terminal::Theme;
+use crate::host::is_closed_pipe;
 use crate::machine::kim1::Kim1;
 use crate::machine::{Core, Machine};
 use crate::program::Spec;
+use crate::program::microchess::configured::ConfiguredImage;
 use crate::program::microchess::keypad::{self, MONITOR};
 use crate::program::microchess::men::{CAPTURED, SLOTS};
-use crate::program::microchess::tape::Tape;
 use crate::program::pace::Speed;
 use crate::rom::{self, EditionKind, catalog, store};
-use crate::support::files::is_closed_pipe;
 use crate::support::text::printable;
 use bench::Bench;
 use memory::Punch;
@@ -50,7 +50,7 @@ pub struct Kit {
 
 /// Microchess with no help from the host. The stored opening is the one for the program as `side`.
 pub fn run_keypad(spec: &Spec, side: Color, speed: Speed, screen: Option<Theme>) -> Result<()> {
-    let tape = Tape::new(spec)?;
+    let tape = ConfiguredImage::new(spec)?;
     let mut kim = tape.load(side, None);
     kim.set_core(Core::Interpreter);
     // Let the monitor set the ports up, as it has by the time that anyone presses GO.

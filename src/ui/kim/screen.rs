@@ -1,6 +1,6 @@
 //! The machine on the full screen, held to its own speed or a multiple of it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -10,6 +10,7 @@ use super::bench::{Bench, RUBOUT};
 use super::keys;
 use super::memory::Punch;
 use super::view::{LEAST, View};
+use crate::host::clock::{self, Instant};
 use crate::program::microchess::keypad::Key;
 use crate::program::pace::{Pace, Speed};
 use crate::support::text::printable;
@@ -94,10 +95,10 @@ impl<'a> Desk<'a> {
     }
 
     fn catch_up(&mut self) {
-        let started = Instant::now();
+        let started = clock::now();
         while !self.bench.is_at_rest() && self.delay().is_zero() {
             self.bench.tick();
-            if started.elapsed() >= FRAME {
+            if clock::since(started) >= FRAME {
                 // Time that the host could not keep up with is not owed to the machine.
                 self.set_pace();
                 break;
@@ -151,13 +152,13 @@ impl<'a> Desk<'a> {
 
     fn type_on_keypad(&mut self, letter: char) {
         let ends_legend = (self.legend_rest.take())
-            .is_some_and(|(rest, since)| rest == letter && since.elapsed() < LEGEND_TIME);
+            .is_some_and(|(rest, since)| rest == letter && clock::since(since) < LEGEND_TIME);
         if let Some(key) = keys::typed(letter).filter(|_| !ends_legend) {
             let legend = key.to_string();
             let rest = legend
                 .strip_prefix(letter)
                 .and_then(|rest| rest.chars().next());
-            self.legend_rest = rest.map(|rest| (rest, Instant::now()));
+            self.legend_rest = rest.map(|rest| (rest, clock::now()));
             self.bench.tap(key);
         }
     }

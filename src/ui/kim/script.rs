@@ -1,15 +1,15 @@
 //! The machine by lines: keys in and displays out, or the teletype on standard input and output.
 
-use std::io::{self, IsTerminal, StdinLock, Write};
+use std::io::{StdinLock, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::bench::Bench;
 use super::panel;
+use crate::host::{self, warn};
 use crate::machine::Machine;
 use crate::program::microchess::keypad::Key;
 use crate::support::lines::Lines;
-use crate::support::text::warn;
 use crate::ui::board;
 
 const LONGEST_LINE: usize = 8192;
@@ -28,8 +28,8 @@ enum Action {
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let input = Lines::new(io::stdin().lock(), LONGEST_LINE);
-    let mut out = io::stdout().lock();
+    let input = Lines::new(host::stdin().lock(), LONGEST_LINE);
+    let mut out = host::stdout().lock();
     match bench.has_teletype() {
         true => teletype(bench, input, &mut out),
         false => keypad(bench, input, &mut out),
@@ -42,7 +42,7 @@ fn keypad(bench: &mut Bench, input: Lines<StdinLock>, out: &mut impl Write) -> R
         let actions = match parse(&line).with_context(|| format!("line {number}")) {
             Ok(actions) => actions,
             // A person can type the line again, but a script's later keys would go astray.
-            Err(error) if io::stdin().is_terminal() => {
+            Err(error) if host::stdin_is_terminal() => {
                 warn(&format!("{error:#}"));
                 continue;
             }

@@ -1,6 +1,6 @@
 //! Play by lines, for pipes, screen readers and `--plain`.
 
-use std::io::{self, IsTerminal, StdinLock, Write};
+use std::io::{self, StdinLock, Write};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,28 +9,28 @@ use shakmaty::Position;
 use super::command::{self, COMMANDS, MOVE_EXAMPLES, Request, Verb};
 use super::session::{Notice, Session, side_name};
 use super::thinker::Thinker;
+use crate::host::{self, is_closed_pipe, warn};
 use crate::program::Answer;
-use crate::support::files::is_closed_pipe;
 use crate::support::lines::{LineError, Lines};
-use crate::support::text::{counted, printable, printable_lines, warn};
+use crate::support::text::{counted, printable, printable_lines};
 use crate::ui::board;
 
 const LONGEST_LINE: usize = 4096;
 
 /// Ends with the game, or with the input.
 pub fn run(session: &mut Session) -> Result<()> {
-    let played = play(session, &mut io::stdout());
+    let played = play(session, &mut host::stdout());
     if !played.as_ref().is_err_and(is_closed_pipe)
         && let Some(farewell) = session.farewell()
     {
-        writeln!(io::stderr(), "{}", printable_lines(&farewell))?;
+        writeln!(host::stderr(), "{}", printable_lines(&farewell))?;
     }
     played
 }
 
 fn play(session: &mut Session, out: &mut impl Write) -> Result<()> {
     introduce(session, out)?;
-    let mut input = Lines::new(io::stdin().lock(), LONGEST_LINE);
+    let mut input = Lines::new(host::stdin().lock(), LONGEST_LINE);
     let mut shown = String::new();
     loop {
         write_notices(session, out)?;
@@ -127,7 +127,7 @@ fn ask(
         line => line?,
     };
     // A terminal has echoed the line; a transcript needs it too.
-    if !io::stdin().is_terminal() || line.is_none() {
+    if !host::stdin_is_terminal() || line.is_none() {
         writeln!(out, "{}", printable(line.as_deref().unwrap_or("")))?;
     }
     Ok(line)

@@ -7,8 +7,9 @@ use shakmaty::{Color, KnownOutcome, Outcome};
 
 use super::opponent::Opponent;
 use crate::chess::pgn::PgnGame;
+use crate::host::clock;
 use crate::program::Spec;
-use crate::support::text::steers;
+use crate::support::text::is_control;
 
 /// The program and its options, as on the command line.
 const PROGRAM: &str = "Program";
@@ -42,7 +43,7 @@ pub fn write_tags(pgn: &mut PgnGame, opponent: &Opponent, player: Color, end: Op
     pgn.set_tag(player.fold_wb("Black", "White"), opponent.name());
     let program = anchored(&opponent.spec).to_string();
     pgn.set_tag(PROGRAM, &program);
-    if program.contains(steers) {
+    if program.contains(is_control) {
         pgn.set_tag(PROGRAM_HEX, hex::encode(program));
     }
     pgn.set_tag("Edition", opponent.edition);
@@ -84,6 +85,6 @@ pub fn verdict(pgn: &PgnGame) -> Option<Verdict> {
 }
 
 fn today() -> String {
-    let (year, month, day) = time::UtcDateTime::now().to_calendar_date();
-    format!("{year}.{:02}.{day:02}", u8::from(month))
+    let (year, month, day) = clock::today();
+    format!("{year}.{month:02}.{day:02}")
 }

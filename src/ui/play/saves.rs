@@ -1,13 +1,13 @@
 //! The folder of saved games: one file a game, named by its number and its program.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::host::files::{exists, modified, read_bytes, write_atomically};
+use crate::host::fs::{self, File};
 use crate::rom::store;
-use crate::support::files::write_atomically;
 
 pub fn folder() -> Result<PathBuf> {
     Ok(store::home()?.join("games"))
@@ -37,7 +37,10 @@ impl Slot {
         let _lock =
             lock(&folder).with_context(|| format!("cannot write to {}", folder.display()))?;
         let path = match &self.held {
-            Some((path, known)) if fs::read(path).is_ok_and(|now| now == known.as_bytes()) => {
+            Some((path, known))
+                if read_bytes(path, known.len() as u64)
+                    .is_ok_and(|now| now == known.as_bytes()) =>
+            {
                 path.clone()
             }
             _ => {
@@ -53,10 +56,9 @@ impl Slot {
 }
 
 fn lock(folder: &Path) -> io::Result<File> {
-    fs::create_dir_all(folder)?;
-    let file = File::create(folder.join(".lock"))?;
-    // On a file system without locks, saving matters more than the rare race.
-    let _ = file.lock();
+    fs::create_folder(folder)?;
+    let file = File::create(&folder.join(".lock"))?;
+    file.lock();
     Ok(file)
 }
 
@@ -67,15 +69,15 @@ struct Saved {
 }
 
 fn list(folder: &Path) -> Result<Vec<Saved>> {
-    let entries = match fs::read_dir(folder) {
+    let entries = match fs::list(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries.with_context(|| format!("cannot read {}", folder.display()))?,
     };
-    let saved = entries.flatten().filter_map(|entry| {
-        let name = entry.file_name().into_string().ok()?;
+    let saved = entries.flatten().filter_map(|path| {
+        let name = path.file_name()?.to_str()?;
         let (number, program) = name.strip_suffix(".pgn")?.split_once('-')?;
         Some(Saved {
-            path: entry.path(),
+            path: path.clone(),
             number: number.parse().ok()?,
             program: program.to_owned(),
         })
@@ -86,10 +88,9 @@ fn list(folder: &Path) -> Result<Vec<Saved>> {
 /// The game that was played in last, against this program or any.
 pub fn latest(program: Option<&str>) -> Result<PathBuf> {
     let folder = folder()?;
-    let changed = |saved: &Saved| fs::metadata(&saved.path).and_then(|file| file.modified());
     (list(&folder)?.into_iter())
         .filter(|saved| program.is_none_or(|name| name == saved.program))
-        .max_by_key(|saved| (changed(saved).ok(), saved.number))
+        .max_by_key(|saved| (modified(&saved.path), saved.number))
         .map(|saved| saved.path)
         .with_context(|| {
             let whose = program.map_or(String::new(), |name| format!(" against {name}"));
@@ -101,9 +102,9 @@ pub fn latest(program: Option<&str>) -> Result<PathBuf> {
 pub fn copy(name: Option<&str>, program: &str, text: &str) -> Result<PathBuf> {
     let mut numbered = (1..).map(|number| PathBuf::from(format!("{program}-{number}.pgn")));
     let path = (name.map(PathBuf::from))
-        .or_else(|| numbered.find(|path| !path.exists()))
+        .or_else(|| numbered.find(|path| !exists(path)))
         .unwrap_or_default();
-    ensure!(!path.exists(), "{} is there already", path.display());
+    ensure!(!exists(&path), "{} is there already", path.display());
     write_atomically(&path, text.as_bytes())?;
     Ok(path)
 }

@@ -11,10 +11,10 @@ use super::saves::{self, Slot};
 use super::session::{Notice, Session};
 use crate::chess::pgn::{self, PgnGame};
 use crate::chess::{Game, parse_fen};
+use crate::host::files::read_text;
 use crate::program::Spec;
 use crate::program::options::{Kind, Setting};
 use crate::program::pace::Speed;
-use crate::support::files::read_text;
 
 pub enum Origin {
     Fen(String),
@@ -43,7 +43,7 @@ impl Start {
                 self.session(pgn, None)?
             }
             Origin::Pgn(path, number) => {
-                let mut pgn = read_game(path, &read_text(path, pgn::MOST_FILE_BYTES)?, *number)?;
+                let mut pgn = read_game(path, &read_text(path, pgn::MAX_FILE_BYTES)?, *number)?;
                 pgn.tags.retain(|(name, _)| name != "Date");
                 let saved = record::program(&pgn).ok().map(without_files_and_commands);
                 self.session(pgn, saved)?
@@ -56,7 +56,7 @@ impl Start {
 
     fn resume(&self) -> Result<Session> {
         let path = saves::latest(self.spec.as_ref().map(|spec| spec.entry().name))?;
-        let text = read_text(&path, pgn::MOST_FILE_BYTES)?;
+        let text = read_text(&path, pgn::MAX_FILE_BYTES)?;
         let pgn = read_game(&path, &text, None)?;
         let verdict = record::verdict(&pgn);
         let mut session = record::program(&pgn)

@@ -1,15 +1,16 @@
 //! A search on its own thread, held to the chosen speed and watched from outside.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::session::Session;
+use crate::host::clock::{self, Instant};
+use crate::host::threads;
 use crate::program::pace::{Pace, Speed};
 use crate::program::{Answer, Event, Flow, Limits, Observer, Outcome, Progress};
 
 /// Setting a position up takes hundreds of keys, and nobody wants to watch them all.
-const MOST_KEYS_SHOWN_SLOWLY: usize = 12;
+const MAX_KEYS_SHOWN_SLOWLY: usize = 12;
 
 /// What is known of a search so far.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +49,7 @@ impl Shared {
 /// Dropping it ends the search.
 pub struct Thinker {
     shared: Arc<Shared>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<threads::JoinHandle<()>>,
 }
 
 impl Thinker {
@@ -60,7 +61,7 @@ impl Thinker {
     ) -> Self {
         let state = Mutex::new(State {
             report: Report::default(),
-            began: Instant::now(),
+            began: clock::now(),
             speed: session.speed,
             stop: false,
         });
@@ -74,7 +75,7 @@ impl Thinker {
         };
         let program = Arc::clone(&session.opponent.program);
         let game = session.game().clone();
-        let thread = std::thread::spawn(move || {
+        let thread = threads::spawn(move || {
             let mut program = program.lock().unwrap_or_else(PoisonError::into_inner);
             let limits = Limits {
                 book: true,
@@ -93,7 +94,7 @@ impl Thinker {
         let state = self.shared.lock();
         let mut report = state.report.clone();
         if report.answer.is_none() {
-            report.real_time = state.began.elapsed();
+            report.real_time = clock::since(state.began);
         }
         report
     }
@@ -153,7 +154,7 @@ impl<F: Fn()> Watcher<F> {
             machine_seconds: answer.machine_seconds,
         });
         let mut state = self.shared.lock();
-        state.report.real_time = state.began.elapsed();
+        state.report.real_time = clock::since(state.began);
         state.report.answer = Some(answer);
         drop(state);
         (self.notify)();
@@ -186,13 +187,13 @@ impl<F: Fn()> Observer for Watcher<F> {
             Event::Iteration(_) => {}
             Event::Display(segments) => state.report.display = Some(segments),
             Event::Key(key) => {
-                if state.report.keys.len() < MOST_KEYS_SHOWN_SLOWLY && !state.stop {
+                if state.report.keys.len() < MAX_KEYS_SHOWN_SLOWLY && !state.stop {
                     (self.notify)();
                     state = self.shared.wait(state, self.keystroke);
                 }
                 state.report.keys.push(key);
                 if state.report.progress.arcs == 0 {
-                    state.began = Instant::now();
+                    state.began = clock::now();
                     self.pace = Pace::new(state.speed);
                 }
             }

@@ -1,14 +1,15 @@
 //! What a comparison found, in words.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::figures;
-use super::output::Unheeded;
+use super::output::IgnoreBrokenPipe;
 use super::table::spaced_table;
 use crate::harness::suite::baseline::{self, Change, Difference, Movement, Tally};
+use crate::host;
 use crate::support::text::{counted, grouped, printable};
 
 /// What differs, without the name of the record.
@@ -49,7 +50,7 @@ pub struct Printer {
 impl Printer {
     /// A reader who has seen enough must not turn "differs" into a success.
     pub fn new(out: impl Write + 'static) -> Self {
-        let out = Box::new(Unheeded(out));
+        let out = Box::new(IgnoreBrokenPipe(out));
         Self { out }
     }
 
@@ -73,7 +74,7 @@ impl Printer {
         }
         let agreed = (!differs).then(|| summary(tally));
         for remark in agreed.into_iter().chain(remarks(tally)) {
-            let _ = writeln!(io::stderr(), "{remark}");
+            let _ = writeln!(host::stderr(), "{remark}");
         }
         Ok(differs)
     }
@@ -161,7 +162,7 @@ pub fn remarks(tally: &Tally) -> Vec<String> {
 
 /// Prints how two stored runs differ. True if they do.
 pub fn diff(old: &Path, new: &Path) -> Result<bool> {
-    let mut printer = Printer::new(io::stdout());
+    let mut printer = Printer::new(host::stdout());
     let tally = baseline::diff(old, new, |difference| printer.print(&difference))?;
     printer.conclude(&tally)
 }

@@ -14,9 +14,9 @@ use crate::ui::html::{Axis, Mark, Plot, Series};
 /// Where the rows go in the page. Users' text is escaped, so it cannot hold this.
 const ROWS: &str = "<!-- rows -->";
 /// More points than this add bytes, but nothing that can be seen.
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
 /// The summary counts them all.
-const MOST_MISSING: usize = 1000;
+const MAX_MISSING: usize = 1000;
 
 pub fn layout(run: &Run) -> Box<dyn Layout> {
     Box::new(Html {
@@ -131,7 +131,7 @@ impl Html {
 fn staircase(ascending: &[f64]) -> Vec<(f64, f64)> {
     let mut solved = 0;
     let steps = ascending
-        .chunks(ascending.len().div_ceil(MOST_STEPS))
+        .chunks(ascending.len().div_ceil(MAX_STEPS))
         .flat_map(|step| {
             solved += step.len();
             [solved - step.len(), solved].map(|count| (step[step.len() - 1], count as f64))
@@ -183,7 +183,7 @@ impl Layout for Html {
     }
 
     fn missing(&mut self, difference: &Difference) -> Result<String> {
-        if self.missing.len() < MOST_MISSING {
+        if self.missing.len() < MAX_MISSING {
             self.missing.push(differences::line(difference));
         }
         Ok(String::new())

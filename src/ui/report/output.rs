@@ -1,6 +1,5 @@
 //! A layout on its way to standard output or a file.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +8,8 @@ use anyhow::{Context, Result};
 use super::{Layout, Run};
 use crate::harness::suite::Row;
 use crate::harness::suite::baseline::Difference;
-use crate::support::files::write_atomically_from;
+use crate::host::files::{exists, is_file, write_atomically_from};
+use crate::host::fs::File;
 
 pub struct Output {
     layout: Box<dyn Layout>,
@@ -27,9 +27,9 @@ enum Target {
 }
 
 /// A stream that takes everything after its reader has left, for a run that has more to give.
-pub struct Unheeded<W>(pub W);
+pub struct IgnoreBrokenPipe<W>(pub W);
 
-impl<W: Write> Write for Unheeded<W> {
+impl<W: Write> Write for IgnoreBrokenPipe<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         unless_closed(self.0.write(bytes), bytes.len())
     }
@@ -47,7 +47,7 @@ fn unless_closed<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
 }
 
 pub fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| !file.is_file())
+    exists(path) && !is_file(path)
 }
 
 impl Output {
@@ -86,16 +86,15 @@ impl Output {
                 return Err(io::Error::other("it is the name of a folder"));
             }
             Some(path) => {
-                let folder = std::path::absolute(path)?.with_file_name("");
                 return Ok((
                     Target::File(path.to_owned()),
-                    Some(tempfile::tempfile_in(folder)?),
+                    Some(File::scratch(Some(path))?),
                 ));
             }
         };
         Ok((
             Target::Stream(stream),
-            (!streams).then(tempfile::tempfile).transpose()?,
+            (!streams).then(|| File::scratch(None)).transpose()?,
         ))
     }
 

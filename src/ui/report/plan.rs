@@ -1,15 +1,16 @@
 //! What a run of `suite` is asked to do, and the files and streams that this takes.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::output::{Output, Unheeded, is_stream};
+use super::output::{IgnoreBrokenPipe, Output, is_stream};
 use super::{Format, Run, html};
 use crate::harness::suite::baseline::Comparison;
 use crate::harness::suite::rating::Rule;
 use crate::harness::suite::{Entrant, Journal, Selection, Suite};
+use crate::host;
 use crate::program::Spec;
 
 pub struct Plan {
@@ -39,15 +40,15 @@ impl Plan {
     /// A reader who has seen enough ends the run, unless a file or a verdict is still owed.
     fn standard_output(&self) -> Box<dyn Write> {
         match self.out.is_some() || self.html.is_some() || self.baseline.is_some() {
-            true => Box::new(Unheeded(io::stdout())),
-            false => Box::new(io::stdout()),
+            true => Box::new(IgnoreBrokenPipe(host::stdout())),
+            false => Box::new(host::stdout()),
         }
     }
 
     /// Records for a program go to standard output, so words for a reader must not.
     pub(super) fn words(&self) -> Box<dyn Write> {
         match (self.format, &self.out) {
-            (Some(Format::Jsonl | Format::Csv | Format::Junit), None) => Box::new(io::stderr()),
+            (Some(Format::Jsonl | Format::Csv | Format::Junit), None) => Box::new(host::stderr()),
             _ => self.standard_output(),
         }
     }

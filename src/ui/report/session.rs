@@ -1,11 +1,10 @@
 //! A run of `suite` from its first row to its last line.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::Write;
 use std::iter::Peekable;
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 
 use super::differences::Printer;
 use super::output::Output;
@@ -14,13 +13,14 @@ use super::table::spaced_table;
 use super::{Plan, Run};
 use crate::harness::suite::baseline::Comparison;
 use crate::harness::suite::{self, Journal, Problem, Row, Survey};
+use crate::host::progress::Bar;
+use crate::host::{self, warn};
 use crate::program::Outcome;
-use crate::support::text::{counted, printable, warn};
-use crate::ui::progress;
+use crate::support::text::{counted, printable};
 use crate::ui::table::paragraph;
 
 /// For each program and outcome. The records tell of the rest.
-const MOST_NOTES: usize = 10;
+const MAX_NOTES: usize = 10;
 
 pub struct Verdict {
     pub differs: bool,
@@ -39,7 +39,7 @@ pub fn run(plan: &Plan) -> Result<Verdict> {
         baseline: comparison.map(|comparison| (comparison, Printer::new(plan.words()))),
         ratings: plan.rating.map(|rule| Ratings::new(rule, entrants.len())),
         notes: HashMap::new(),
-        bar: progress::bar("positions", run.survey.positions),
+        bar: Bar::new("positions", run.survey.positions),
         run,
     };
     let mut journal = plan.journal(&entrants)?;
@@ -64,7 +64,7 @@ fn tell_of(survey: &Survey) {
 }
 
 fn complain(message: &str) {
-    let _ = writeln!(io::stderr(), "error: {}", printable(message));
+    let _ = writeln!(host::stderr(), "error: {}", printable(message));
 }
 
 /// Everything that hears of each row.
@@ -75,7 +75,7 @@ struct Session {
     ratings: Option<Ratings>,
     /// How many notes each program and outcome has had.
     notes: HashMap<(usize, String), usize>,
-    bar: ProgressBar,
+    bar: Bar,
 }
 
 impl Session {
@@ -91,14 +91,14 @@ impl Session {
             self.take(&row)?;
             problems.next();
         }
-        self.bar.reset_eta();
+        self.bar.resume_at(self.bar.position());
         journal.check_used_up()
     }
 
     fn take(&mut self, row: &Row) -> Result<()> {
         self.run.totals.add(row);
         self.ratings.iter_mut().for_each(|ratings| ratings.add(row));
-        self.bar.inc(1);
+        self.bar.advance();
         self.bar.clone().suspend(|| self.write(row))
     }
 
@@ -127,12 +127,12 @@ impl Session {
             let (name, outcome) = (self.run.name(index), record.outcome);
             let count = self.notes.entry((index, outcome.to_string())).or_default();
             *count += 1;
-            if *count <= MOST_NOTES {
+            if *count <= MAX_NOTES {
                 warn(&printable(&format!(
                     "{}, {name}: {outcome}: {note}",
                     record.id
                 )));
-            } else if *count == MOST_NOTES + 1 {
+            } else if *count == MAX_NOTES + 1 {
                 warn(&format!(
                     "{name}: further `{outcome}` outcomes are only in the results"
                 ));
@@ -141,7 +141,7 @@ impl Session {
     }
 
     fn finish(mut self, plan: &Plan) -> Result<Verdict> {
-        self.bar.finish_and_clear();
+        self.bar.clear();
         self.run.ratings = self.ratings;
         let (comparison, mut printer) = self.baseline.unzip();
         if let Some((comparison, printer)) = comparison.zip(printer.as_mut()) {

@@ -1,6 +1,6 @@
 //! One program's answer in one position.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use anyhow::Result;
 
@@ -9,8 +9,9 @@ use super::table::spaced_table;
 use super::{Format, Run, figures};
 use crate::chess;
 use crate::harness::suite::{self, Entrant, Problem, Record, Row, Survey};
+use crate::host::{self, warn};
 use crate::program::{Outcome, Spec};
-use crate::support::text::{grouped, printable, warn};
+use crate::support::text::{grouped, printable};
 
 pub fn solve(spec: Spec, problem: Problem, format: Format) -> Result<()> {
     let run = Run::new("solve", vec![Entrant::new(spec)?], Survey::default());
@@ -19,9 +20,9 @@ pub fn solve(spec: Spec, problem: Problem, format: Format) -> Result<()> {
             warn(note);
         }
         if format == Format::Table {
-            return Ok(io::stdout().write_all(in_words(&row).as_bytes())?);
+            return Ok(host::stdout().write_all(in_words(&row).as_bytes())?);
         }
-        let mut output = Output::open(format.layout(false), None, Box::new(io::stdout()), &run)?;
+        let mut output = Output::open(format.layout(false), None, Box::new(host::stdout()), &run)?;
         output.row(&run, &row, &[])?;
         output.finish(&run)
     })

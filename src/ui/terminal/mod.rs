@@ -4,7 +4,7 @@ mod ascii;
 mod modes;
 mod theme;
 
-use std::io::{self, BufWriter, IsTerminal, Stdout};
+use std::io::{BufWriter, Stdout};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
@@ -16,6 +16,8 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::layout::{Position, Size};
 use ratatui::widgets::{Paragraph, Wrap};
 use ratatui::{Frame, Terminal};
+
+use crate::host::{self, threads};
 
 pub use theme::{Colours, Theme};
 
@@ -34,9 +36,9 @@ pub enum Input {
 
 /// True if both input and output are a terminal that can show a screen.
 pub fn is_interactive() -> bool {
-    io::stdin().is_terminal()
-        && io::stdout().is_terminal()
-        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+    host::stdin_is_terminal()
+        && host::stdout_is_terminal()
+        && host::variable("TERM").is_none_or(|name| name != "dumb")
 }
 
 /// The terminal is restored when this is dropped, and on a fatal signal or a panic.
@@ -67,7 +69,7 @@ impl Screen {
         event::poll(Duration::ZERO)?;
         let (sender, inputs) = mpsc::channel();
         let reader = sender.clone();
-        std::thread::spawn(move || {
+        threads::spawn(move || {
             while let Ok(event) = event::read() {
                 if translate(&event).is_some_and(|input| reader.send(input).is_err()) {
                     return;
@@ -76,7 +78,7 @@ impl Screen {
             let _ = reader.send(Input::Quit);
         });
         Ok(Self {
-            terminal: Terminal::new(CrosstermBackend::new(BufWriter::new(io::stdout())))?,
+            terminal: Terminal::new(CrosstermBackend::new(BufWriter::new(host::stdout())))?,
             theme,
             inputs,
             sender,

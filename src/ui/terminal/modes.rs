@@ -9,6 +9,8 @@ use crossterm::execute;
 use crossterm::style::ResetColor;
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 
+use crate::host::{self, threads};
+
 static SET: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Guard(());
@@ -39,14 +41,14 @@ pub(super) fn are_set() -> bool {
 }
 
 fn set() -> io::Result<()> {
-    let mut output = io::stdout().lock();
+    let mut output = host::stdout().lock();
     SET.store(true, Ordering::SeqCst);
     terminal::enable_raw_mode()?;
     execute!(output, EnterAlternateScreen, EnableMouseCapture)
 }
 
 fn restore() {
-    let mut output = io::stdout().lock();
+    let mut output = host::stdout().lock();
     if SET.swap(false, Ordering::SeqCst) {
         // The terminal may be gone, and then nobody is left to tell.
         let _ = execute!(output, DisableMouseCapture, ResetColor);
@@ -71,10 +73,10 @@ fn restore_on_signals() -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    std::thread::spawn(move || {
+    threads::spawn(move || {
         for signal in signals.forever() {
             // Held to the end, so that no frame is drawn over the restored screen.
-            let _output = io::stdout().lock();
+            let _output = host::stdout().lock();
             restore();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
@@ -93,7 +95,7 @@ mod tests {
     /// Runs itself again in a pseudo-terminal, to panic there.
     #[test]
     fn a_panic_is_reported_on_the_restored_screen() {
-        if std::env::var_os(CHILD).is_some() {
+        if crate::host::variable(CHILD).is_some() {
             let _guard = super::Guard::enter().unwrap();
             panic!("on purpose");
         }

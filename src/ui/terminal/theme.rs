@@ -6,6 +6,8 @@ use std::fmt::Display;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 
+use crate::host;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Colours {
     None,
@@ -24,7 +26,11 @@ pub struct Theme {
 impl Theme {
     /// From `NO_COLOR`, `COLORTERM` and `TERM`.
     pub fn detect(ascii: bool) -> Self {
-        let variable = |name| std::env::var(name).unwrap_or_default();
+        let variable = |name| {
+            host::variable(name)
+                .and_then(|value| value.into_string().ok())
+                .unwrap_or_default()
+        };
         let terminal = variable("TERM");
         let colours = if !variable("NO_COLOR").is_empty() || terminal.starts_with("vt") {
             Colours::None

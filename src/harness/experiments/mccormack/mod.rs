@@ -6,16 +6,15 @@ mod problems;
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
-use std::io::Write;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use tempfile::NamedTempFile;
 
 use super::lab::endings;
 use super::{Finding, Lab, Report, Verdict};
 use crate::harness::matches::{Played, Rules, Standings};
 use crate::harness::suite::Selection;
+use crate::host::fs::TemporaryFile;
 use crate::program::Spec;
 use crate::program::explanation::Section;
 
@@ -58,9 +57,9 @@ pub fn run(lab: &mut Lab, only: &Selection, games: usize) -> Result<Report> {
 }
 
 /// The patched program with one more poke, which it reads from the file.
-fn with_poke(patched: &Spec, poke: &str) -> Result<(Spec, NamedTempFile)> {
-    let mut file = NamedTempFile::new().context("cannot make a temporary file")?;
-    writeln!(file, "{poke}")?;
+fn with_poke(patched: &Spec, poke: &str) -> Result<(Spec, TemporaryFile)> {
+    let file = TemporaryFile::holding(format!("{poke}\n").as_bytes())
+        .context("cannot make a temporary file")?;
     Ok((patched.clone().with("patch", file.path().display())?, file))
 }
 

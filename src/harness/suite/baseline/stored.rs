@@ -9,8 +9,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::super::Record;
 use super::position_key;
 use crate::chess::parse_fen;
+use crate::host::files::{MEGABYTE, read_text};
 use crate::rom::EditionKind;
-use crate::support::files::{MEGABYTE, read_text};
 
 const LARGEST_FILE: u64 = 512 * MEGABYTE;
 pub const LONGEST_RECORD: usize = MEGABYTE as usize;
@@ -117,7 +117,7 @@ impl StoredRun {
         let is_same = |(_, stored): &(Slot, Record)| {
             stored.fen == record.fen && (self.reached.is_none() || stored.id == record.id)
         };
-        let better = (!is_same(&first)).then(|| candidates.take(MOST_REPEATS).find(is_same));
+        let better = (!is_same(&first)).then(|| candidates.take(MAX_REPEATS).find(is_same));
         let (slot, partner) = better.flatten().unwrap_or(first);
         self.waiting.remove(&slot);
         Some(partner)
@@ -148,7 +148,7 @@ impl StoredRun {
 }
 
 /// How many repeats of a position are searched for a closer partner. It keeps time linear.
-const MOST_REPEATS: usize = 32;
+const MAX_REPEATS: usize = 32;
 
 fn key(record: &Record) -> Result<String> {
     Ok(position_key(&parse_fen(&record.fen)?.position))

@@ -12,7 +12,7 @@ const POOL: usize = 128;
 const DATA: usize = 256;
 pub const REGISTERS: usize = 448;
 
-const MOST_INSTRUCTIONS: usize = 5;
+const MAX_INSTRUCTIONS: usize = 5;
 const SPM: u8 = 0x04;
 const L: u8 = 0x58;
 const EX: u8 = 0x44;
@@ -42,7 +42,7 @@ pub fn random_cases(seed: u64, count: usize) -> Vec<Vec<u8>> {
         };
         // The first instruction sets the condition code and the program mask.
         writer.code.extend([SPM, random.u8(..16) << 4]);
-        for _ in 0..random.usize(1..=MOST_INSTRUCTIONS) {
+        for _ in 0..random.usize(1..=MAX_INSTRUCTIONS) {
             writer.instruction(opcodes[random.usize(..opcodes.len())]);
         }
         writer.finish()

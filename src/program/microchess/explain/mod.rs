@@ -10,7 +10,7 @@ use anyhow::Result;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position, Role};
 
-use super::chores::describe_stand_ins;
+use super::actions::describe_stand_ins;
 use super::search::{LOWEST_PLAYABLE, Question, Search};
 use crate::chess::{Game, san};
 use crate::program::Outcome;
@@ -28,7 +28,7 @@ pub fn explain(
     why_not: Option<Move>,
 ) -> Result<Explanation> {
     let favourite = why_not.map(UciMove::from_standard);
-    let mut trace = Trace::new(&search.tape, search.question.side(), favourite)?;
+    let mut trace = Trace::new(&search.configured, search.question.side(), favourite)?;
     let breaks = trace.breaks();
     let see = &mut |search: &Search| trace.watch(search);
     let answer = emulated::watch(guest, game, &mut search, breaks, see);

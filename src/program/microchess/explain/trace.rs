@@ -9,14 +9,14 @@ use shakmaty::uci::UciMove;
 use super::candidate::{Candidate, Tally, Term};
 use crate::machine::Machine;
 use crate::program::explanation::{Node, Recorder};
-use crate::program::microchess::autopsy::register;
+use crate::program::microchess::configured::ConfiguredImage;
+use crate::program::microchess::diagnosis::register;
 use crate::program::microchess::men::{self, SLOTS, role_name};
 use crate::program::microchess::search::Search;
-use crate::program::microchess::tape::Tape;
 
 /// Far more than any position or score has; a student's listing may never stop.
-const MOST_CANDIDATES: usize = 1000;
-const MOST_TERMS: usize = 100;
+const MAX_CANDIDATES: usize = 1000;
+const MAX_TERMS: usize = 100;
 const LONGEST_SCORE_ROUTINE: u32 = 0x400;
 
 /// The labels at which the first five steps of the score are complete.
@@ -72,8 +72,12 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn new(tape: &Tape, side: Color, favourite: Option<UciMove>) -> Result<Self> {
-        let find = |name| tape.setup.edition.address(name);
+    pub fn new(
+        configured: &ConfiguredImage,
+        side: Color,
+        favourite: Option<UciMove>,
+    ) -> Result<Self> {
+        let find = |name| configured.setup.edition.address(name);
         let named = [
             ("TRY_CANDIDATE", Place::TryCandidate),
             ("DELIVER", Place::Deliver),
@@ -98,7 +102,7 @@ impl Trace {
         Ok(Self {
             places: places.collect::<Result<_>>()?,
             arithmetic: (first..end)
-                .filter_map(|address| Some((address, arithmetic_length(tape.byte(address))?)))
+                .filter_map(|address| Some((address, arithmetic_length(configured.byte(address))?)))
                 .collect(),
             gain_at: find("GAIN")?,
             tallies_at: [find("BASELINE")?, find("REPLIES")?, find("FOLLOW_UPS")?],
@@ -168,7 +172,7 @@ impl Trace {
     }
 
     fn start_candidate(&mut self, search: &Search) {
-        let (kim, at) = (&search.kim, &search.tape.at);
+        let (kim, at) = (&search.kim, &search.configured.at);
         let step = (search.question).squares(kim.peek(at.slot), kim.peek(at.target));
         self.in_hand = Candidate {
             step,
@@ -181,7 +185,7 @@ impl Trace {
 
     /// Adds the generator's move to the tree: a reply, or a capture in an exchange.
     fn enter_move(&mut self, search: &Search) {
-        let (kim, at) = (&search.kim, &search.tape.at);
+        let (kim, at) = (&search.kim, &search.configured.at);
         let (lists, target) = (search.lists(), kim.peek(at.target));
         let origin = lists[usize::from(kim.peek(at.slot)) % SLOTS];
         let squares = men::decode(origin, self.mover).zip(men::decode(target, self.mover));
@@ -223,13 +227,13 @@ impl Trace {
         self.climb_to(1);
         let node = self.recorder.current();
         node.verdict.score = Some(candidate.score.into());
-        node.verdict.best = candidate.score > kim.peek(search.tape.at.shown_origin);
+        node.verdict.best = candidate.score > kim.peek(search.configured.at.shown_origin);
         node.verdict.note = candidate.remarks().into();
         for reply in &mut node.children {
             reply.verdict.best = reply.step.is_some() && reply.step == candidate.threat;
         }
         self.climb_to(0);
-        if self.candidates.len() < MOST_CANDIDATES {
+        if self.candidates.len() < MAX_CANDIDATES {
             self.candidates.push(candidate);
         }
     }
@@ -242,7 +246,7 @@ impl Trace {
             mode => {
                 let high = if mode == ADC_ABSOLUTE { high } else { 0 };
                 let address = u16::from_le_bytes([low, high]).into();
-                (self.name_of(address, &search.tape), kim.peek(address))
+                (self.name_of(address, &search.configured), kim.peek(address))
             }
         };
         let subtracts = opcode & SUBTRACTS != 0;
@@ -260,7 +264,7 @@ impl Trace {
 
     fn finish_term(&mut self, search: &Search) {
         if let Some(term) = self.unfinished_term.take()
-            && self.in_hand.terms.len() < MOST_TERMS
+            && self.in_hand.terms.len() < MAX_TERMS
         {
             self.in_hand.terms.push(Term {
                 after: register(&search.kim, "A"),
@@ -270,7 +274,7 @@ impl Trace {
         }
     }
 
-    fn name_of(&self, address: u32, tape: &Tape) -> String {
+    fn name_of(&self, address: u32, configured: &ConfiguredImage) -> String {
         let tallies = ["baseline", "replies", "follow-ups"];
         let fields = ["moves", "best capture", "all captures"];
         let in_tally = (tallies.iter().zip(self.tallies_at)).find_map(|(tally, first)| {
@@ -280,7 +284,7 @@ impl Trace {
         let in_exchanges = (self.exchanges_at.iter().position(|&at| at == address))
             .map(|ply| format!("exchange {ply}"));
         let is_gain = (address == self.gain_at).then(|| "gain".into());
-        let symbol = (tape.setup.edition.addresses.iter())
+        let symbol = (configured.setup.edition.addresses.iter())
             .find_map(|(name, &at)| (at == address).then(|| name.clone()));
         (in_tally.or(in_exchanges).or(is_gain).or(symbol))
             .unwrap_or_else(|| format!("the byte at {address:04X}"))

@@ -52,9 +52,9 @@ const QUICK: &str = "level=super-blitz";
 #[test]
 fn the_openings_built_from_moves_are_the_published_bytes() {
     for (options, name) in [("", USUAL), ("patched", MCCORMACK)] {
-        let tape = Tape::new(&spec(options)).unwrap();
+        let configured = ConfiguredImage::new(&spec(options)).unwrap();
         let built = Opening::named(name, Color::White).unwrap();
-        assert_eq!(tape.opening(Color::White), Some(&built));
+        assert_eq!(configured.opening(Color::White), Some(&built));
     }
     for name in NAMES.into_iter().filter(|name| *name != NONE) {
         for side in Color::ALL {

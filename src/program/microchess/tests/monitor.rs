@@ -1,6 +1,6 @@
 use crate::machine::kim1::Kim1;
 use crate::machine::{Core, Machine, Probes, Stop};
-use crate::program::microchess::autopsy::register;
+use crate::program::microchess::diagnosis::register;
 use crate::program::microchess::keypad::MONITOR;
 
 const CLD: u8 = 0xD8;

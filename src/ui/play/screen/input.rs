@@ -9,7 +9,7 @@ use super::view::Places;
 use crate::ui::play::command::{self, Request, Verb};
 use crate::ui::terminal::Input;
 
-const MOST_LINE_CHARACTERS: usize = 500;
+const MAX_LINE_CHARACTERS: usize = 500;
 const SCROLL_LINES: usize = 5;
 
 /// What a key does that is also a button in the last line.
@@ -65,7 +65,7 @@ impl App<'_> {
             KeyCode::Char(' ') if self.line.is_empty() => self.submit(),
             KeyCode::Char('u') if key.modifiers == KeyModifiers::CONTROL => self.line.clear(),
             KeyCode::Char(_) if key.modifiers == KeyModifiers::CONTROL => {}
-            KeyCode::Char(letter) if self.line.chars().count() < MOST_LINE_CHARACTERS => {
+            KeyCode::Char(letter) if self.line.chars().count() < MAX_LINE_CHARACTERS => {
                 self.line.push(letter);
             }
             KeyCode::Backspace => drop(self.line.pop()),

@@ -8,8 +8,8 @@ mod picker;
 mod view;
 
 use std::collections::VecDeque;
-use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::io::Write;
+use std::time::Duration;
 
 use anyhow::Result;
 use shakmaty::{Chess, Move};
@@ -17,6 +17,8 @@ use shakmaty::{Chess, Move};
 use super::command::Verb;
 use super::session::{Notice, Session};
 use super::thinker::{Report, Thinker};
+use crate::host;
+use crate::host::clock::{self, Instant};
 use crate::program::Answer;
 use crate::program::pace::Speed;
 use crate::support::text::printable_lines;
@@ -34,7 +36,7 @@ pub fn run(session: &mut Session, theme: Theme) -> Result<()> {
     let played = play(session, theme);
     let verdict = session.verdict().map(|verdict| verdict.to_string());
     for line in verdict.into_iter().chain(session.farewell()) {
-        writeln!(io::stdout(), "{}", printable_lines(&line))?;
+        writeln!(host::stdout(), "{}", printable_lines(&line))?;
     }
     played
 }
@@ -92,7 +94,7 @@ impl<'a> App<'a> {
             report: None,
             display: [0; 6],
             is_paused: false,
-            last_answer_at: Instant::now(),
+            last_answer_at: clock::now(),
             line: String::new(),
             typed_ahead: VecDeque::new(),
             picker: Picker::default(),
@@ -116,7 +118,7 @@ impl<'a> App<'a> {
         {
             self.enter_move(&text);
         }
-        let is_due = !self.session.self_play || self.last_answer_at.elapsed() >= SELF_PLAY_STEP;
+        let is_due = !self.session.self_play || clock::since(self.last_answer_at) >= SELF_PLAY_STEP;
         if self.search.is_none() && self.wants_search() && is_due {
             self.think(false);
         }
@@ -156,7 +158,7 @@ impl<'a> App<'a> {
     }
 
     fn take_answer(&mut self, answer: &Answer, was_interrupted: bool) {
-        self.last_answer_at = Instant::now();
+        self.last_answer_at = clock::now();
         (self.notices).retain(|notice| matches!(notice, Notice::Warning(_)));
         let obstacle = if was_interrupted && answer.best.is_none() {
             Some("Stopped before it had a move".to_owned())

@@ -27,7 +27,7 @@ pub const LEVELS: [(&str, [u8; 2]); 3] = [
 const NORMAL: usize = 2;
 
 #[derive(Debug)]
-pub struct Tape {
+pub struct ConfiguredImage {
     pub setup: Setup,
     pub at: Addresses,
     pub image: Image,
@@ -55,10 +55,10 @@ pub fn default_opening(spec: &Spec) -> Option<&'static str> {
     })
 }
 
-impl Tape {
+impl ConfiguredImage {
     pub fn new(spec: &Spec) -> Result<Self> {
         let setup = Setup::new(spec)?;
-        let mut tape = Self {
+        let mut configured = Self {
             at: Addresses::new(&setup.edition)?,
             image: setup.edition.image.clone(),
             level: (LEVELS.iter())
@@ -69,29 +69,31 @@ impl Tape {
             setup,
         };
         // An original may have been saved with any opening; the old values are of this one.
-        if tape.setup.edition.kind == EditionKind::Original {
-            tape.store_opening(opening::USUAL)?;
+        if configured.setup.edition.kind == EditionKind::Original {
+            configured.store_opening(opening::USUAL)?;
         }
         let parts = patched_parts(spec);
-        Patch::mccormack()?.parts(&parts).apply(&mut tape.image)?;
+        Patch::mccormack()?
+            .parts(&parts)
+            .apply(&mut configured.image)?;
         // The defaults are not stored, so that a listing's own level and opening hold.
         let name = spec.value("opening").unwrap_or(opening::USUAL);
         if Some(name) != default_opening(spec) && name != opening::NONE {
-            tape.store_opening(name)?;
+            configured.store_opening(name)?;
         }
-        if tape.level != NORMAL {
-            for (address, byte) in tape.level_bytes(tape.level) {
-                tape.image.write(address, &[byte]);
+        if configured.level != NORMAL {
+            for (address, byte) in configured.level_bytes(configured.level) {
+                configured.image.write(address, &[byte]);
             }
         }
         if let Some(file) = spec.value("patch") {
-            Patch::read(Path::new(file))?.apply(&mut tape.image)?;
+            Patch::read(Path::new(file))?.apply(&mut configured.image)?;
         }
         if name != opening::NONE {
-            tape.openings = Some(tape.openings_for_both_sides(name)?);
+            configured.openings = Some(configured.openings_for_both_sides(name)?);
         }
-        tape.segments = [tape.image.segments(), MONITOR.image.segments()].concat();
-        Ok(tape)
+        configured.segments = [configured.image.segments(), MONITOR.image.segments()].concat();
+        Ok(configured)
     }
 
     fn store_opening(&mut self, name: &str) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Looking into a stopped machine, and saying where a guest went wrong.
 
-use super::tape::Tape;
+use super::configured::ConfiguredImage;
 use crate::machine::kim1::Kim1;
 use crate::machine::{Fault, Machine};
 use crate::program::emulated::Setup;
@@ -40,7 +40,7 @@ pub fn locate(setup: &Setup, kim: &Kim1, address: u32) -> String {
     setup.locate(address) + &caller.unwrap_or_default()
 }
 
-pub fn failure(tape: &Tape, kim: &Kim1, fault: &Fault) -> Answer {
-    let place = locate(&tape.setup, kim, fault.address);
+pub fn failure(configured: &ConfiguredImage, kim: &Kim1, fault: &Fault) -> Answer {
+    let place = locate(&configured.setup, kim, fault.address);
     Answer::failure(Outcome::Fault, format!("{} at {place}", fault.cause))
 }

@@ -12,6 +12,7 @@ const TASKS_AHEAD: usize = 256;
 
 /// Does `work` for each task on up to `jobs` threads, each with its own `new_worker()`, and gives
 /// the results to `take` in the order of the tasks. The first error ends the run.
+/// One job needs no thread, and a browser has only one job.
 pub fn in_order<Task: Send, Worker, Done: Send>(
     jobs: usize,
     tasks: impl IntoIterator<Item = Task>,
@@ -19,6 +20,14 @@ pub fn in_order<Task: Send, Worker, Done: Send>(
     work: impl Fn(&mut Worker, Task) -> Result<Done> + Sync,
     mut take: impl FnMut(Done) -> Result<()>,
 ) -> Result<()> {
+    if jobs <= 1 || cfg!(target_family = "wasm") {
+        let mut tasks = tasks.into_iter().peekable();
+        if tasks.peek().is_none() {
+            return Ok(());
+        }
+        let mut worker = new_worker()?;
+        return tasks.try_for_each(|task| take(work(&mut worker, task)?));
+    }
     let (queue, queued) = mpsc::channel::<(Task, mpsc::SyncSender<Result<Done>>)>();
     let queued = Mutex::new(queued);
     let abandoned = AtomicBool::new(false);
@@ -41,10 +50,10 @@ pub fn in_order<Task: Send, Worker, Done: Send>(
         let mut replies = VecDeque::new();
         let mut threads = 0;
         let mut run = || loop {
-            while replies.len() < jobs.max(1) * TASKS_AHEAD
+            while replies.len() < jobs * TASKS_AHEAD
                 && let Some(task) = tasks.next()
             {
-                if threads < jobs.max(1) {
+                if threads < jobs {
                     let thread = thread::Builder::new().spawn_scoped(scope, serve);
                     thread.context("cannot start a job")?;
                     threads += 1;
@@ -77,6 +86,17 @@ mod tests {
         };
         in_order(3, 0..5000_u64, || Ok(()), |(), n| Ok(n * n), take).unwrap();
         assert!(squares.into_iter().eq((0..5000).map(|n| n * n)));
+    }
+
+    #[test]
+    fn one_job_runs_on_the_thread_of_its_caller() {
+        let mut threads = Vec::new();
+        let take = |thread| {
+            threads.push(thread);
+            Ok(())
+        };
+        in_order(1, 0..2, || Ok(()), |(), _| Ok(thread::current().id()), take).unwrap();
+        assert_eq!(threads, [thread::current().id(); 2]);
     }
 
     #[test]

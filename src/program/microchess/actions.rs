@@ -6,7 +6,7 @@ use super::men::{Men, role_name};
 
 /// One thing that the operator does to the lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Chore {
+pub enum OperatorAction {
     /// Four digits and F.
     Shift { from: Square, to: Square },
     /// Stop the program, and with the monitor move a man from one slot to another.
@@ -18,7 +18,7 @@ pub enum Chore {
     },
 }
 
-impl Chore {
+impl OperatorAction {
     pub fn apply(self, men: &mut Men) {
         match self {
             Self::Shift { from, to } => men.shift(from, to),
@@ -51,27 +51,27 @@ pub fn shifts(played: Move, color: Color) -> Vec<(Square, Square)> {
     }
 }
 
-/// Brings the lists up to date with a move, and gives the chores that do so. A promoted man
+/// Brings the lists up to date with a move, and gives the actions that do so. A promoted man
 /// with no free slot of its kind stays in the pawn's.
-pub fn follow(men: &mut Men, played: Move, color: Color) -> Vec<Chore> {
-    let mut chores: Vec<_> = (shifts(played, color).into_iter())
-        .map(|(from, to)| Chore::Shift { from, to })
+pub fn follow(men: &mut Men, played: Move, color: Color) -> Vec<OperatorAction> {
+    let mut actions: Vec<_> = (shifts(played, color).into_iter())
+        .map(|(from, to)| OperatorAction::Shift { from, to })
         .collect();
-    chores.iter().for_each(|chore| chore.apply(men));
+    actions.iter().for_each(|action| action.apply(men));
     if let Some(role) = played.promotion()
         && let Some(slot) = men.free_slot(Piece { color, role })
         && let Some((_, pawn_slot)) = men.at(played.to())
     {
-        let promotion = Chore::Promote {
+        let promotion = OperatorAction::Promote {
             color,
             square: played.to(),
             pawn_slot,
             slot,
         };
         promotion.apply(men);
-        chores.push(promotion);
+        actions.push(promotion);
     }
-    chores
+    actions
 }
 
 /// Sets the position up afresh if fewer men would then be taken for what they are not, or if a

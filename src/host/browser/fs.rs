@@ -1,0 +1,200 @@
+//! Files in memory. A folder exists while it holds a file, and there are no links or locks.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use crate::host::clock::{SystemTime, system_time};
+use crate::host::files::{Kind, Metadata};
+
+/// Where relative paths start.
+const WORKING_FOLDER: &str = "/files";
+
+#[derive(Default)]
+struct Content {
+    bytes: Vec<u8>,
+    modified: Option<SystemTime>,
+}
+
+type Shared = Rc<RefCell<Content>>;
+
+thread_local! {
+    static FILES: RefCell<BTreeMap<PathBuf, Shared>> = RefCell::default();
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    let mut whole = PathBuf::from(WORKING_FOLDER);
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(whole.pop()),
+            part => whole.push(part),
+        }
+    }
+    whole
+}
+
+/// In the words of Linux, so that messages are those of the command line.
+fn not_found() -> io::Error {
+    let message = "No such file or directory (os error 2)";
+    io::Error::new(io::ErrorKind::NotFound, message)
+}
+
+fn find(path: &Path) -> io::Result<Shared> {
+    (FILES.with_borrow(|files| files.get(&absolute(path)).cloned())).ok_or_else(not_found)
+}
+
+#[derive(Default)]
+pub struct File {
+    content: Shared,
+    position: u64,
+}
+
+impl File {
+    fn at_start(content: Shared) -> Self {
+        let position = 0;
+        Self { content, position }
+    }
+
+    pub fn open(path: &Path) -> io::Result<Self> {
+        find(path).map(Self::at_start)
+    }
+
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let file = Self::update(path)?;
+        file.truncate(0).map(|()| file)
+    }
+
+    pub fn update(path: &Path) -> io::Result<Self> {
+        if metadata(path).is_ok_and(|found| found.kind == Kind::Folder) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let content =
+            FILES.with_borrow_mut(|files| files.entry(absolute(path)).or_default().clone());
+        Ok(Self::at_start(content))
+    }
+
+    pub fn scratch(_beside: Option<&Path>) -> io::Result<Self> {
+        Ok(Self::default())
+    }
+
+    pub fn size(&self) -> io::Result<u64> {
+        Ok(self.content.borrow().bytes.len() as u64)
+    }
+
+    pub fn truncate(&self, size: u64) -> io::Result<()> {
+        self.content.borrow_mut().bytes.truncate(size as usize);
+        Ok(())
+    }
+
+    pub fn set_modified(&self, time: SystemTime) -> io::Result<()> {
+        self.content.borrow_mut().modified = Some(time);
+        Ok(())
+    }
+
+    pub fn try_lock(&self) -> bool {
+        true
+    }
+
+    pub fn lock(&self) {}
+
+    fn with_cursor<T>(&mut self, work: impl FnOnce(&mut Cursor<&mut Vec<u8>>) -> T) -> T {
+        let mut content = self.content.borrow_mut();
+        let mut cursor = Cursor::new(&mut content.bytes);
+        cursor.set_position(self.position);
+        let result = work(&mut cursor);
+        self.position = cursor.position();
+        result
+    }
+}
+
+impl Read for File {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.with_cursor(|cursor| cursor.read(bytes))
+    }
+}
+
+impl Write for File {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.set_modified(system_time())?;
+        self.with_cursor(|cursor| cursor.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for File {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.with_cursor(|cursor| cursor.seek(to))
+    }
+}
+
+pub struct TemporaryFile(PathBuf);
+
+impl TemporaryFile {
+    pub fn holding(bytes: &[u8]) -> io::Result<Self> {
+        let mut names = (0_u32..).map(|number| PathBuf::from(format!("/tmp/{number}")));
+        let path = names.find(|path| find(path).is_err()).unwrap_or_default();
+        replace(&path, bytes).map(|()| Self(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for TemporaryFile {
+    fn drop(&mut self) {
+        let _ = remove(&self.0);
+    }
+}
+
+pub fn metadata(path: &Path) -> io::Result<Metadata> {
+    let (kind, content) = match find(path) {
+        Ok(content) => (Kind::File, content),
+        Err(_) => list(path).map(|_| (Kind::Folder, Shared::default()))?,
+    };
+    let Content { bytes, modified } = &*content.borrow();
+    Ok(Metadata {
+        kind,
+        size: bytes.len() as u64,
+        modified: *modified,
+    })
+}
+
+pub fn is_link(_path: &Path) -> bool {
+    false
+}
+
+pub fn identity(path: &Path) -> Option<PathBuf> {
+    Some(absolute(path))
+}
+
+pub fn list(folder: &Path) -> io::Result<impl Iterator<Item = io::Result<PathBuf>> + use<>> {
+    let whole = absolute(folder);
+    let child = |path: &PathBuf| Some(folder.join(path.strip_prefix(&whole).ok()?.iter().next()?));
+    let children: BTreeSet<_> = FILES.with_borrow(|files| files.keys().filter_map(child).collect());
+    if children.is_empty() && whole != Path::new(WORKING_FOLDER) {
+        return Err(not_found());
+    }
+    Ok(children.into_iter().map(Ok))
+}
+
+pub fn create_folder(_path: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn remove(path: &Path) -> io::Result<()> {
+    let removed = FILES.with_borrow_mut(|files| files.remove(&absolute(path)));
+    removed.map(drop).ok_or_else(not_found)
+}
+
+pub(in crate::host) fn replace(path: &Path, mut source: impl Read) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes)?;
+    File::create(path)?.write_all(&bytes)
+}

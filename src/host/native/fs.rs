@@ -1,0 +1,160 @@
+//! The operating system's files.
+
+use std::fs::{self, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use crate::host::clock::SystemTime;
+use crate::host::files::{Kind, Metadata};
+
+pub struct File(fs::File);
+
+impl File {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        fs::File::open(path).map(Self)
+    }
+
+    /// For writing, from nothing.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        fs::File::create(path).map(Self)
+    }
+
+    /// For adding to what it holds, which can be read too. A missing file is made.
+    pub fn update(path: &Path) -> io::Result<Self> {
+        // Whoever opens a pipe for reading never hears that its reader has left.
+        let is_stream = metadata(path).is_ok_and(|found| found.kind == Kind::Stream);
+        let mut options = fs::File::options();
+        options.read(!is_stream).write(true).create(true);
+        options.truncate(false).open(path).map(Self)
+    }
+
+    /// A file with no name, gone when it is dropped. Making it `beside` a path shows early that
+    /// the path can be written.
+    pub fn scratch(beside: Option<&Path>) -> io::Result<Self> {
+        match beside {
+            Some(path) => tempfile::tempfile_in(std::path::absolute(path)?.with_file_name("")),
+            None => tempfile::tempfile(),
+        }
+        .map(Self)
+    }
+
+    pub fn size(&self) -> io::Result<u64> {
+        Ok(self.0.metadata()?.len())
+    }
+
+    pub fn truncate(&self, size: u64) -> io::Result<()> {
+        self.0.set_len(size)
+    }
+
+    pub fn set_modified(&self, time: SystemTime) -> io::Result<()> {
+        self.0.set_modified(time)
+    }
+
+    /// False if another process holds the lock. Some network file systems have no locks, which
+    /// is no reason to refuse work.
+    pub fn try_lock(&self) -> bool {
+        !matches!(self.0.try_lock(), Err(TryLockError::WouldBlock))
+    }
+
+    /// Waits for the lock, where there are locks.
+    pub fn lock(&self) {
+        let _ = self.0.lock();
+    }
+}
+
+impl Read for File {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.read(bytes)
+    }
+}
+
+impl Write for File {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl Seek for File {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}
+
+/// A file with a name, for what takes only a path. It is removed when dropped.
+pub struct TemporaryFile(tempfile::NamedTempFile);
+
+impl TemporaryFile {
+    pub fn holding(bytes: &[u8]) -> io::Result<Self> {
+        let mut file = tempfile::NamedTempFile::new()?;
+        file.write_all(bytes)?;
+        Ok(Self(file))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+/// Of what the path leads to, through any symbolic links.
+pub fn metadata(path: &Path) -> io::Result<Metadata> {
+    let found = fs::metadata(path)?;
+    Ok(Metadata {
+        kind: match found.file_type() {
+            kind if kind.is_file() => Kind::File,
+            kind if kind.is_dir() => Kind::Folder,
+            _ => Kind::Stream,
+        },
+        size: found.len(),
+        modified: found.modified().ok(),
+    })
+}
+
+pub fn is_link(path: &Path) -> bool {
+    path.is_symlink()
+}
+
+/// The same for any two paths of one file, whether or not it exists yet.
+pub fn identity(path: &Path) -> Option<PathBuf> {
+    (path.canonicalize())
+        .or_else(|_| std::path::absolute(path))
+        .ok()
+}
+
+/// What a folder holds, in no order.
+pub fn list(folder: &Path) -> io::Result<impl Iterator<Item = io::Result<PathBuf>> + use<>> {
+    Ok(fs::read_dir(folder)?.map(|entry| Ok(entry?.path())))
+}
+
+/// With any missing folders above it.
+pub fn create_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)
+}
+
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
+pub(in crate::host) fn replace(path: &Path, mut source: impl Read) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    // Renaming over a device or a pipe would destroy it.
+    if existing.as_ref().is_some_and(|file| !file.is_file()) {
+        return io::copy(&mut source, &mut fs::File::create(path)?).map(drop);
+    }
+    // A symbolic link keeps pointing at the file.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut draft = tempfile::Builder::new()
+        .prefix(".relive-")
+        .make_in(folder, |draft| fs::File::create_new(draft))?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    io::copy(&mut source, draft.as_file_mut())?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    Ok(())
+}

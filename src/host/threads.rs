@@ -1,0 +1,34 @@
+//! Threads, for work that gives the same result without them.
+
+use std::thread;
+
+#[cfg(not(target_family = "wasm"))]
+pub use std::thread::JoinHandle;
+
+/// How many jobs can run at once.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// For the terminal screens and UCI, which must listen while a program thinks.
+#[cfg(not(target_family = "wasm"))]
+pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
+    thread::spawn(work)
+}
+
+/// Runs `lead` here while each helper runs on a thread of its own, and waits for them all.
+/// A helper whose thread the host refuses is left out.
+pub fn with_helpers<T>(
+    helpers: impl Iterator<Item = impl FnOnce() + Send>,
+    lead: impl FnOnce() -> T,
+) -> T {
+    if cfg!(target_family = "wasm") {
+        return lead();
+    }
+    thread::scope(|scope| {
+        for helper in helpers {
+            let _ = thread::Builder::new().spawn_scoped(scope, helper);
+        }
+        lead()
+    })
+}

@@ -1,0 +1,1 @@
+//! A game, a machine with its panel, a debugger: commands in, state out, and no screen.
