@@ -3,16 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use clap::builder::PossibleValue;
 
 use super::{Status, flags};
-use crate::harness::matches::openings::{self, Book};
-use crate::harness::matches::{Clock, Journal, Match, Played, Player, Rules, Standings};
-use crate::host::progress::Bar;
-use crate::host::{self, warn};
+use crate::harness::matches::{Clock, FinishedMatch, MatchConfig, Rules};
+use crate::host;
 use crate::program::Spec;
-use crate::support::text::printable;
-use crate::ui::crosstable::Crosstable;
+use crate::ui::matches::{Crosstable, MatchProgress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,102 +62,48 @@ fn even_count(text: &str) -> Result<usize, &'static str> {
         .ok_or("each opening is played with both colours, so give an even number from 2 up")
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let players = players(&args)?;
-    let book = book(&args)?;
-    let event = Match::new(players, args.rules, book.openings)?;
-    let mut standings = Standings::new(event.players());
-    let mut journal = None;
-    if let Some(path) = &args.pgn {
-        journal = Some(if args.resume {
-            let resumed;
-            (resumed, standings) = Journal::resume(path, &event)?;
-            resumed
-        } else {
-            Journal::create(path)?
-        });
+impl clap::ValueEnum for Rules {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Standard, Self::SanJose]
     }
-    let standings = play(&event, standings, args.jobs.count(), journal)?;
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(match self {
+            Self::Standard => {
+                "The laws of chess; draws by repetition and fifty moves need no claim"
+            }
+            Self::SanJose => {
+                "March 1978: 50 moves in two hours, look-ahead raised to break a repetition, \
+                 adjudication on material after four hours"
+            }
+        }))
+    }
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let config = MatchConfig {
+        programs: args.programs,
+        clocks: args.clock,
+        rules: args.rules,
+        games: args.games,
+        openings: args.openings,
+        pgn: args.pgn,
+        resume: args.resume,
+        jobs: args.jobs.count(),
+    };
+    let FinishedMatch {
+        event,
+        standings,
+        refused_openings,
+    } = config.run(&mut MatchProgress::default())?;
     let crosstable = Crosstable {
         event: &event,
         standings: &standings,
     };
     write!(host::stdout(), "{crosstable}")?;
-    Ok(if book.refused > 0 {
+    Ok(if refused_openings > 0 {
         Status::Refused
     } else {
         Status::Done
     })
-}
-
-fn players(args: &Args) -> Result<Vec<Player>> {
-    let (programs, clocks) = (args.programs.len(), args.clock.len());
-    ensure!(programs > 1, "a match needs at least two programs");
-    ensure!(
-        clocks <= 1 || clocks == programs,
-        "give --clock once, or once for each of the {programs} programs, not {clocks} times"
-    );
-    let mut clocks = args.clock.iter().copied().cycle();
-    let player = |spec: &Spec| {
-        let clock = clocks.next().unwrap_or(args.rules.clock());
-        let player = Player::new(spec.clone(), clock)?;
-        if player.clock != clock {
-            warn(&format!(
-                "{} has no machine, so it plays without a clock",
-                player.name
-            ));
-        }
-        Ok(player)
-    };
-    args.programs.iter().map(player).collect()
-}
-
-fn book(args: &Args) -> Result<Book> {
-    let wanted = args.games / 2;
-    let book = match &args.openings {
-        Some(path) => openings::read(path, wanted, warn)?,
-        None => Book {
-            openings: openings::built_in(wanted),
-            refused: 0,
-        },
-    };
-    let found = book.openings.len();
-    if found < wanted {
-        warn(&format!(
-            "the openings run out after {found}, and no game is counted twice, \
-             so each pair of programs plays {} games, not {}",
-            2 * found,
-            args.games
-        ));
-    }
-    Ok(book)
-}
-
-fn play(
-    event: &Match,
-    standings: Standings,
-    jobs: usize,
-    mut journal: Option<Journal>,
-) -> Result<Standings> {
-    let total = event.game_count();
-    let bar = Bar::new("games", total as u64);
-    bar.resume_at(standings.games() as u64);
-    event.finish(standings, jobs, |played| {
-        if let Some(journal) = &mut journal {
-            journal.add(event, played)?;
-        }
-        bar.advance();
-        // A log has no bar, so it gets a line for each game.
-        if bar.is_hidden() {
-            let line = printable(&summary(event, played));
-            let _ = writeln!(host::stderr(), "game {} of {total}: {line}", bar.position());
-        }
-        Ok(())
-    })
-}
-
-fn summary(event: &Match, played: &Played) -> String {
-    let name = |player: usize| &event.players()[player].name;
-    let (white, black) = (name(played.fixture.white), name(played.fixture.black));
-    format!("{white} v {black}: {}", played.verdict)
 }

@@ -1,14 +1,14 @@
 //! `relive reproduce`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 
 use super::{Status, flags};
 use crate::harness::experiments::{Lab, Report, curve, mccormack, san_jose, thesis};
 use crate::harness::suite::{Selection, Suite};
-use crate::host::files::{is_folder, write_atomically};
+use crate::host::files::{check_place, write_atomically};
 use crate::host::{self, is_closed_pipe};
 use crate::ui::findings::{self, Stages};
 
@@ -193,16 +193,4 @@ impl Common {
             Status::Done
         })
     }
-}
-
-/// Finds a mistyped name before the run and not after it.
-fn check_place(path: &Path) -> Result<()> {
-    let folder = path.parent().filter(|folder| *folder != Path::new(""));
-    let name = path.display();
-    ensure!(!is_folder(path), "cannot write {name}: it is a folder");
-    ensure!(
-        folder.is_none_or(Path::is_dir),
-        "cannot write {name}: there is no such folder"
-    );
-    Ok(())
 }

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use clap::builder::PossibleValue;
 
 use super::{Status, flags};
-use crate::harness::suite::rating::Rule;
-use crate::harness::suite::{Selection, Suite};
+use crate::harness::suite::rating::RatingRule;
+use crate::harness::suite::{Selection, Suite, SuiteConfig};
 use crate::host::fs::identity;
 use crate::program::Spec;
-use crate::ui::report::{self, Format, Plan};
+use crate::ui::report::{Destinations, Format, Reporter};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,6 +82,22 @@ pub struct Args {
     jobs: flags::Jobs,
 }
 
+impl clap::ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Table, Self::Jsonl, Self::Csv, Self::Junit]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Table => ("table", "For reading"),
+            Self::Jsonl => ("jsonl", "One JSON object a record; the format of baselines"),
+            Self::Csv => ("csv", "For a spreadsheet"),
+            Self::Junit => ("junit", "JUnit XML, for CI"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
+
 fn positive(text: &str) -> Result<f64, &'static str> {
     let number = text
         .parse()
@@ -96,10 +113,10 @@ impl Args {
             .or(wants_table.then_some(Format::Table))
     }
 
-    fn rule(&self) -> Option<Rule> {
-        (self.rating || self.rating_k.or(self.rating_limit).is_some()).then(|| Rule {
-            k: self.rating_k.unwrap_or(Rule::BT.k),
-            limit: self.rating_limit.unwrap_or(Rule::BT.limit),
+    fn rule(&self) -> Option<RatingRule> {
+        (self.rating || self.rating_k.or(self.rating_limit).is_some()).then(|| RatingRule {
+            k: self.rating_k.unwrap_or(RatingRule::BT.k),
+            limit: self.rating_limit.unwrap_or(RatingRule::BT.limit),
         })
     }
 
@@ -137,21 +154,28 @@ pub fn run(mut args: Args) -> Result<Status> {
         Some(path) => Suite::open(path, args.every_move)?,
         None => Suite::builtin(),
     };
-    let verdict = report::run(&Plan {
+    let format = args.format();
+    let mut reporter = Reporter::new(Destinations {
+        format,
+        out: args.out.clone(),
+        html: args.html.clone(),
+        has_baseline: args.baseline.is_some(),
+    });
+    let config = SuiteConfig {
         selection: Selection::new(&args.only, &suite)?,
         suite,
         jobs: args.jobs.count(),
-        format: args.format(),
         rating: args.rule(),
         programs: args.programs,
         out: args.out,
+        out_holds_records: format == Some(Format::Jsonl),
         resume: args.resume,
-        html: args.html,
         baseline: args.baseline,
-    })?;
-    Ok(match (verdict.refused_records, verdict.differs) {
-        (true, _) => Status::Refused,
-        (false, true) => Status::Differs,
-        (false, false) => Status::Done,
+    };
+    let run = config.run(&mut reporter)?;
+    Ok(match (run.survey.broken, run.differs()) {
+        (1.., _) => Status::Refused,
+        (0, true) => Status::Differs,
+        (0, false) => Status::Done,
     })
 }

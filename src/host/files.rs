@@ -39,6 +39,11 @@ pub fn is_folder(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| found.kind == Kind::Folder)
 }
 
+/// Whether it is there, but is no regular file that could be replaced.
+pub fn is_stream(path: &Path) -> bool {
+    exists(path) && !is_file(path)
+}
+
 /// The size of a regular file.
 pub fn size(path: &Path) -> Option<u64> {
     let found = fs::metadata(path).ok()?;
@@ -67,6 +72,18 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 /// Reads a text file as [`decode`] does.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(decode(&read_bytes(path, limit)?))
+}
+
+/// Finds a mistyped name of an output before a long run, and not after it.
+pub fn check_place(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|folder| *folder != Path::new(""));
+    let name = path.display();
+    ensure!(!is_folder(path), "cannot write {name}: it is a folder");
+    ensure!(
+        folder.is_none_or(is_folder),
+        "cannot write {name}: there is no such folder"
+    );
+    Ok(())
 }
 
 /// Replaces a file so that a kill or a full disk leaves the old one whole.

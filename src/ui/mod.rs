@@ -2,12 +2,12 @@
 
 pub mod board;
 pub mod console;
-pub mod crosstable;
 pub mod debug;
 pub mod explain;
 pub mod findings;
 pub mod html;
 pub mod kim;
+pub mod matches;
 pub mod play;
 pub mod report;
 mod section;

@@ -8,4 +8,4 @@ pub mod san_jose;
 pub mod thesis;
 
 pub use lab::{Lab, Meter};
-pub use report::{Finding, Graph, Report, Verdict};
+pub use report::{ClaimVerdict, Finding, Graph, Report};

@@ -32,7 +32,7 @@ impl Report {
     }
 
     pub fn differs(&self) -> bool {
-        (self.findings.iter()).any(|finding| finding.verdict == Verdict::Differs)
+        (self.findings.iter()).any(|finding| finding.verdict == ClaimVerdict::Differs)
     }
 }
 
@@ -46,11 +46,11 @@ pub struct Finding {
     pub value: Option<f64>,
     /// Its 95% interval. An open end is infinite, and null in JSON.
     pub interval: Option<[f64; 2]>,
-    pub verdict: Verdict,
+    pub verdict: ClaimVerdict,
 }
 
 impl Finding {
-    pub fn new(id: impl Into<String>, claim: impl Into<String>, verdict: Verdict) -> Self {
+    pub fn new(id: impl Into<String>, claim: impl Into<String>, verdict: ClaimVerdict) -> Self {
         Self {
             id: id.into(),
             claim: claim.into(),
@@ -104,7 +104,7 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum ClaimVerdict {
     /// A figure that we must reproduce exactly.
     Matches,
     /// The only verdict that is our fault, and so the only one that fails the run.
@@ -119,7 +119,7 @@ pub enum Verdict {
     Published,
 }
 
-impl Verdict {
+impl ClaimVerdict {
     pub fn exact(is_same: bool) -> Self {
         if is_same {
             Self::Matches
@@ -157,7 +157,7 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for ClaimVerdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Matches => "matches",
@@ -223,17 +223,17 @@ impl Trace {
 
 #[cfg(test)]
 mod tests {
-    use super::Verdict::*;
+    use super::ClaimVerdict::*;
     use super::*;
 
     #[test]
     fn an_interval_judges_a_claim() {
-        let above = |interval| Verdict::side(interval, Ordering::Greater, 50.0);
+        let above = |interval| ClaimVerdict::side(interval, Ordering::Greater, 50.0);
         assert_eq!(
             [[51.0, 60.0], [45.0, 55.0], [37.0, 49.0]].map(above),
             [Supported, Inconclusive, NotSupported]
         );
-        let hundred = |interval| Verdict::within(interval, 100.0..=100.0);
+        let hundred = |interval| ClaimVerdict::within(interval, 100.0..=100.0);
         assert_eq!(
             [[80.0, 120.0], [-5.0, 120.0], [20.0, 60.0], [110.0, 130.0]].map(hundred),
             [Supported, Inconclusive, NotSupported, NotSupported]
@@ -245,7 +245,7 @@ mod tests {
         let mut report = Report::default();
         (report.findings).push(Finding::new("a", "a claim", NotSupported));
         assert!(!report.differs());
-        (report.findings).push(Finding::new("b", "a figure", Verdict::exact(false)));
+        (report.findings).push(Finding::new("b", "a figure", ClaimVerdict::exact(false)));
         assert!(report.differs());
     }
 }

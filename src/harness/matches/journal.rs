@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::value::{Error as NameError, StrDeserializer};
 use shakmaty::{Color, Position};
 
-use super::{Clock, Fixture, Match, Played, Reason, Standings, Turn, Verdict};
+use super::{Clock, Fixture, GameResult, Match, Played, Reason, Standings, Turn};
 use crate::chess::fen;
 use crate::chess::pgn::{MAX_FILE_BYTES, PgnGame, Reader};
 use crate::host::files::{is_file, read_bytes, size};
@@ -126,9 +126,9 @@ fn check_torn_game(rest: &[u8]) -> Result<()> {
 fn count_games(text: &str, event: &Match, standings: &mut Standings) -> Result<()> {
     for pgn in Reader::new(text) {
         let pgn = pgn?;
-        let (fixture, verdict) =
+        let (fixture, result) =
             from_pgn(event, &pgn).with_context(|| format!("the game at line {}", pgn.line))?;
-        standings.count(fixture, &pgn.game, &verdict);
+        standings.count(fixture, &pgn.game, &result);
     }
     Ok(())
 }
@@ -147,7 +147,7 @@ fn conditions(event: &Match, fixture: Fixture) -> [(&'static str, String); 5] {
 
 fn to_pgn(event: &Match, played: &Played) -> PgnGame {
     let Played {
-        fixture, verdict, ..
+        fixture, result, ..
     } = played;
     let (white, black) = (&event.players[fixture.white], &event.players[fixture.black]);
     let mut pgn = PgnGame::new(played.game.clone());
@@ -155,11 +155,11 @@ fn to_pgn(event: &Match, played: &Played) -> PgnGame {
     pgn.set_tag("Round", fixture.round());
     pgn.set_tag("White", &white.name);
     pgn.set_tag("Black", &black.name);
-    pgn.set_tag("Result", verdict.outcome());
+    pgn.set_tag("Result", result.outcome());
     pgn.set_tag("TimeControl", time_control(white.clock, black.clock));
-    pgn.set_tag("Termination", verdict.reason.termination());
-    pgn.set_tag("Ending", verdict.reason);
-    if let Some(cause) = &verdict.cause {
+    pgn.set_tag("Termination", result.reason.termination());
+    pgn.set_tag("Ending", result.reason);
+    if let Some(cause) = &result.cause {
         let cause: String = printable(cause).chars().take(LONGEST_CAUSE).collect();
         pgn.set_tag("Cause", cause);
     }
@@ -209,7 +209,7 @@ fn comment(turn: &Turn, mover: Color) -> String {
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn from_pgn(event: &Match, pgn: &PgnGame) -> Result<(Fixture, Verdict)> {
+fn from_pgn(event: &Match, pgn: &PgnGame) -> Result<(Fixture, GameResult)> {
     ensure!(
         pgn.tag("Event") == Some(EVENT),
         "`relive match` did not write it"
@@ -230,12 +230,12 @@ fn from_pgn(event: &Match, pgn: &PgnGame) -> Result<(Fixture, Verdict)> {
         "it began with another opening; give the same --openings as before"
     );
     let ending = StrDeserializer::<NameError>::new(tag(pgn, "Ending")?);
-    let verdict = Verdict {
+    let result = GameResult {
         winner: (pgn.outcome().known().context("it has no result")?).winner(),
         reason: Reason::deserialize(ending).context("its Ending is not known")?,
         cause: pgn.tag("Cause").map(str::to_owned),
     };
-    Ok((fixture, verdict))
+    Ok((fixture, result))
 }
 
 fn find_fixture(event: &Match, pgn: &PgnGame) -> Result<Fixture> {

@@ -4,33 +4,35 @@
 //! order and gives the [`Standings`]; a [`Journal`] keeps them as PGN, and resumes from it.
 
 mod clock;
+mod config;
 mod elo;
 mod journal;
 mod ladder;
 pub mod openings;
 mod player;
 mod referee;
+mod result;
 mod rules;
 mod schedule;
 mod standings;
 #[cfg(test)]
 mod tests;
-mod verdict;
 
 use anyhow::{Result, ensure};
 
 use crate::chess::Game;
 use crate::host::jobs;
 pub use clock::{Clock, allotment};
+pub use config::{FinishedMatch, MatchConfig, MatchListener};
 pub use elo::{Estimate, Pairs};
 pub use journal::Journal;
 pub use ladder::{Ladder, is_level_open};
 pub use player::Player;
 pub use referee::{Played, Turn};
+pub use result::{GameResult, Reason};
 pub use rules::Rules;
 pub use schedule::Fixture;
-pub use standings::{Standings, Tally};
-pub use verdict::{Reason, Verdict};
+pub use standings::{GameTally, Standings};
 
 const MAX_PLAYERS: usize = 64;
 
@@ -87,7 +89,7 @@ impl Match {
             || Ok(self.ladders()),
             |ladders, fixture| referee::play(self, ladders, fixture),
             |played| {
-                if standings.count(played.fixture, &played.game, &played.verdict) {
+                if standings.count(played.fixture, &played.game, &played.result) {
                     take(&played)?;
                 }
                 Ok(())

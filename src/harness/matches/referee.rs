@@ -4,7 +4,7 @@ use anyhow::Result;
 use shakmaty::{ByColor, Move, Position};
 
 use super::clock::Timer;
-use super::{Fixture, Ladder, Match, Reason, Verdict, is_level_open};
+use super::{Fixture, GameResult, Ladder, Match, Reason, is_level_open};
 use crate::chess::Game;
 use crate::program::{Answer, Evaluation, Outcome};
 
@@ -18,7 +18,7 @@ pub struct Played {
     pub game: Game,
     /// One for each move after the opening.
     pub turns: Vec<Turn>,
-    pub verdict: Verdict,
+    pub result: GameResult,
 }
 
 impl Played {
@@ -58,11 +58,11 @@ pub(super) fn play(event: &Match, ladders: &mut [Ladder], fixture: Fixture) -> R
         sides[position.turn()].timer.press(0.0);
     }
     let mut turns = Vec::new();
-    let verdict = loop {
+    let result = loop {
         let used = sides.white.timer.used + sides.black.timer.used;
-        let ending = game.ending().map(Verdict::from);
-        if let Some(verdict) = ending.or_else(|| event.rules.adjudicate(&game, used)) {
-            break verdict;
+        let ending = game.ending().map(GameResult::from);
+        if let Some(result) = ending.or_else(|| event.rules.adjudicate(&game, used)) {
+            break result;
         }
         let mover = game.position().turn();
         let side = &mut sides[mover];
@@ -71,7 +71,7 @@ pub(super) fn play(event: &Match, ladders: &mut [Ladder], fixture: Fixture) -> R
         let (answer, turn) = ask(&mut ladders[fixture.player(mover)], &game, side)?;
         match judge(&game, &side.timer, answer) {
             Ok(legal) => game.play(legal),
-            Err(verdict) => break verdict,
+            Err(result) => break result,
         }
         side.timer.press(turn.machine_seconds.unwrap_or(0.0));
         turns.push(turn);
@@ -80,7 +80,7 @@ pub(super) fn play(event: &Match, ladders: &mut [Ladder], fixture: Fixture) -> R
         fixture,
         game,
         turns,
-        verdict,
+        result,
     })
 }
 
@@ -120,10 +120,10 @@ fn ask(ladder: &mut Ladder, game: &Game, side: &Side) -> Result<(Answer, Turn)> 
 }
 
 /// The move to play, or how the side to move has lost.
-fn judge(game: &Game, timer: &Timer, answer: Answer) -> Result<Move, Verdict> {
+fn judge(game: &Game, timer: &Timer, answer: Answer) -> Result<Move, GameResult> {
     let position = game.position();
     let opponent = !position.turn();
-    let loss = |reason, cause| Verdict {
+    let loss = |reason, cause| GameResult {
         winner: Some(opponent),
         reason,
         cause,
@@ -134,7 +134,7 @@ fn judge(game: &Game, timer: &Timer, answer: Answer) -> Result<Move, Verdict> {
             position.fullmoves(),
         );
         let cause = format!("{side}'s clock ran out at move {number}");
-        return Err(Verdict {
+        return Err(GameResult {
             winner: Some(opponent).filter(|side| !position.has_insufficient_material(*side)),
             ..loss(Reason::Time, Some(cause))
         });

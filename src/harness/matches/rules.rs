@@ -4,18 +4,17 @@ use std::cmp::Ordering;
 
 use shakmaty::{Color, Position};
 
-use super::{Clock, Reason, Verdict};
+use super::{Clock, GameResult, Reason};
 use crate::chess::{Game, material};
 
 const FOUR_HOURS: f64 = 4.0 * 3600.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Rules {
-    /// The laws of chess; draws by repetition and fifty moves need no claim
+    /// The laws of chess alone.
     #[default]
     Standard,
-    /// March 1978: 50 moves in two hours, look-ahead raised to break a repetition,
-    /// adjudication on material after four hours
+    /// Those of March 1978.
     SanJose,
 }
 
@@ -48,7 +47,7 @@ impl Rules {
     }
 
     /// `seconds` is the time that both players have used.
-    pub(super) fn adjudicate(self, game: &Game, seconds: f64) -> Option<Verdict> {
+    pub(super) fn adjudicate(self, game: &Game, seconds: f64) -> Option<GameResult> {
         if self != Self::SanJose || seconds < FOUR_HOURS {
             return None;
         }
@@ -59,7 +58,7 @@ impl Rules {
             Ordering::Less => Some(Color::Black),
             Ordering::Equal => None,
         };
-        Some(Verdict {
+        Some(GameResult {
             winner,
             reason: Reason::Adjudication,
             cause: Some(format!("material is {white} to {black} after four hours")),

@@ -5,12 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use shakmaty::Color;
 
-use super::{Fixture, Pairs, Player, Reason, Verdict};
+use super::{Fixture, GameResult, Pairs, Player, Reason};
 use crate::chess::{Game, fen};
 
 /// One player's results against one opponent, or against all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct GameTally {
     pub wins: u32,
     pub draws: u32,
     pub losses: u32,
@@ -18,7 +18,7 @@ pub struct Tally {
     pub pairs: Pairs,
 }
 
-impl Tally {
+impl GameTally {
     pub fn games(&self) -> u32 {
         self.wins + self.draws + self.losses
     }
@@ -58,7 +58,7 @@ pub struct Standings {
     fingerprints: HashSet<u64>,
     white_half_points: BTreeMap<Fixture, usize>,
     /// By player and opponent; None is all opponents.
-    tallies: BTreeMap<(usize, Option<usize>), Tally>,
+    tallies: BTreeMap<(usize, Option<usize>), GameTally>,
     pub endings: BTreeMap<Reason, u32>,
     /// By player.
     pub forfeits: BTreeMap<(usize, Reason), Forfeits>,
@@ -84,11 +84,11 @@ impl Standings {
         self.white_half_points.len()
     }
 
-    pub fn between(&self, player: usize, opponent: usize) -> Tally {
+    pub fn between(&self, player: usize, opponent: usize) -> GameTally {
         self.tally(player, Some(opponent))
     }
 
-    pub fn total(&self, player: usize) -> Tally {
+    pub fn total(&self, player: usize) -> GameTally {
         self.tally(player, None)
     }
 
@@ -99,7 +99,7 @@ impl Standings {
         players
     }
 
-    fn tally(&self, player: usize, opponent: Option<usize>) -> Tally {
+    fn tally(&self, player: usize, opponent: Option<usize>) -> GameTally {
         (self.tallies.get(&(player, opponent)).copied()).unwrap_or_default()
     }
 
@@ -108,29 +108,29 @@ impl Standings {
     }
 
     /// Adds a game, unless it has been counted before.
-    pub(super) fn count(&mut self, fixture: Fixture, game: &Game, verdict: &Verdict) -> bool {
+    pub(super) fn count(&mut self, fixture: Fixture, game: &Game, result: &GameResult) -> bool {
         if self.white_half_points.contains_key(&fixture)
             || !self.fingerprints.insert(self.fingerprint(fixture, game))
         {
             self.repeats += 1;
             return false;
         }
-        let white = verdict.half_points(Color::White);
+        let white = result.half_points(Color::White);
         self.white_half_points.insert(fixture, white);
         let returned = self.white_half_points.get(&fixture.return_game()).copied();
         for color in Color::ALL {
             let in_return_game = returned.map(|white| color.fold_wb(2 - white, white));
             for opponent in [Some(fixture.player(!color)), None] {
                 let tally = self.tallies.entry((fixture.player(color), opponent));
-                (tally.or_default()).add(verdict.half_points(color), in_return_game);
+                (tally.or_default()).add(result.half_points(color), in_return_game);
             }
         }
-        *self.endings.entry(verdict.reason).or_default() += 1;
-        if let Some(winner) = verdict.winner.filter(|_| verdict.reason.is_forfeit()) {
-            let key = (fixture.player(!winner), verdict.reason);
+        *self.endings.entry(result.reason).or_default() += 1;
+        if let Some(winner) = result.winner.filter(|_| result.reason.is_forfeit()) {
+            let key = (fixture.player(!winner), result.reason);
             let forfeits = self.forfeits.entry(key).or_insert_with(|| Forfeits {
                 games: 0,
-                first_cause: verdict.cause.clone(),
+                first_cause: result.cause.clone(),
             });
             forfeits.games += 1;
         }

@@ -94,7 +94,7 @@ fn only_at_san_jose_does_the_side_ahead_break_a_repetition() {
     let players = || [shuffler(1, "none"), shuffler(2, "none")];
     let standard = &play(players(), Rules::Standard).0[0];
     assert_eq!(
-        (standard.verdict.reason, standard.turns.len()),
+        (standard.result.reason, standard.turns.len()),
         (Reason::Repetition, 8)
     );
 
@@ -112,7 +112,7 @@ fn four_hours_end_in_adjudication_on_material() {
     );
     assert_eq!(games[0].turns.len(), 4);
     assert_eq!(
-        games[0].verdict.to_string(),
+        games[0].result.to_string(),
         "White wins by adjudication: material is 1 to 0 after four hours"
     );
     assert_eq!(standings.between(0, 1).pairs, Pairs([0, 0, 1, 0, 0]));
@@ -122,10 +122,10 @@ fn four_hours_end_in_adjudication_on_material() {
 fn a_fallen_flag_loses_unless_the_opponent_cannot_mate() {
     let (games, standings) = play([shuffler(10, "25"), shuffler(10, "none")], Rules::Standard);
     assert_eq!(
-        (games[0].verdict.reason, games[0].verdict.winner),
+        (games[0].result.reason, games[0].result.winner),
         (Reason::Time, None)
     );
-    assert_eq!(games[1].verdict.winner, Some(Color::White));
+    assert_eq!(games[1].result.winner, Some(Color::White));
     let cause = standings.forfeits[&(0, Reason::Time)]
         .first_cause
         .as_deref();

@@ -207,7 +207,7 @@ fn check_sources_unchanged(stored: &Path, entrants: &[Entrant]) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::harness::suite::{find_position, run};
+    use crate::harness::suite::{find_position, search_all};
     use crate::program::Spec;
 
     #[test]
@@ -225,7 +225,7 @@ mod tests {
                 journal.started + std::time::Duration::from_micros(1),
             );
             let problem = find_position("wac:1").unwrap();
-            run(&entrants, [problem], 1, |row| journal.append(&row)).unwrap();
+            search_all(&entrants, [problem], 1, |row| journal.append(&row)).unwrap();
             drop(journal);
             Journal::resume(&out, true, &entrants)
                 .and_then(Journal::remove)

@@ -1,6 +1,7 @@
 //! Programs run over a suite of problems, and what is made of their records.
 
 pub mod baseline;
+mod config;
 mod journal;
 pub mod measured;
 mod position;
@@ -8,16 +9,19 @@ mod problem;
 pub mod rating;
 mod record;
 mod run;
+mod search;
 mod selection;
 mod source;
 mod survey;
 mod totals;
 
+pub use config::{SuiteConfig, SuiteListener};
 pub use journal::Journal;
 pub use position::find_position;
 pub use problem::{Answers, Problem};
 pub use record::Record;
-pub use run::{Entrant, Row, run};
+pub use run::Run;
+pub use search::{Entrant, Row, search_all};
 pub use selection::Selection;
 pub use source::{Suite, builtin};
 pub use survey::Survey;

@@ -2,19 +2,19 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Problem, Record};
+use super::{Problem, Record, Row};
 use crate::host::warn;
 use crate::program::tech3::MATE_DEPTH;
 use crate::program::{Outcome, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rule {
+pub struct RatingRule {
     pub k: f64,
     /// The machine seconds allowed for a problem.
     pub limit: f64,
 }
 
-impl Rule {
+impl RatingRule {
     /// Kaufman's figures for the test of Bednorz and Tönissen.
     pub const BT: Self = Self {
         k: 2630.0,
@@ -46,6 +46,27 @@ impl Rule {
         spec.clone()
             .with("time", self.limit)?
             .with("budget", budget)
+    }
+}
+
+/// What the ratings of a run's programs are made from.
+pub struct ProblemRatings {
+    pub rule: RatingRule,
+    pub programs: Vec<Times>,
+}
+
+impl ProblemRatings {
+    pub fn new(rule: RatingRule, programs: usize) -> Self {
+        Self {
+            rule,
+            programs: vec![Times::new(rule.limit); programs],
+        }
+    }
+
+    pub fn add(&mut self, row: &Row) {
+        for (times, record) in self.programs.iter_mut().zip(&row.records) {
+            times.add(&row.problem, record);
+        }
     }
 }
 
@@ -130,14 +151,14 @@ mod tests {
         Times {
             problems,
             solved,
-            ..Times::new(Rule::BT.limit)
+            ..Times::new(RatingRule::BT.limit)
         }
     }
 
     #[test]
     fn kaufmans_example_gives_2055() {
         let example = times(30, vec![300.0; 10]);
-        assert_eq!(example.rating(Rule::BT.k).unwrap().round(), 2055.0);
+        assert_eq!(example.rating(RatingRule::BT.k).unwrap().round(), 2055.0);
         assert!(!example.are_too_few() && times(30, vec![300.0; 9]).are_too_few());
     }
 

@@ -72,7 +72,7 @@ impl Record {
     }
 
     /// The move for a reader, or else the outcome.
-    pub fn verdict(&self) -> String {
+    pub fn choice(&self) -> String {
         let played = self.san.as_ref().or(self.best.as_ref());
         played.map_or_else(|| self.outcome.to_string(), String::clone)
     }

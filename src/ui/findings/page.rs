@@ -4,7 +4,7 @@ use anyhow::Result;
 use askama::Template;
 
 use super::{COLUMNS, cells, preamble};
-use crate::harness::experiments::{Graph, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Graph, Report};
 use crate::ui::html::{Axis, Mark, Plot, Series};
 
 #[derive(Template)]
@@ -39,11 +39,11 @@ fn plot(graph: &Graph) -> Plot {
     }
 }
 
-fn colour(verdict: &Verdict) -> &'static str {
+fn colour(verdict: &ClaimVerdict) -> &'static str {
     match verdict {
-        Verdict::Matches | Verdict::Supported => "good",
-        Verdict::Differs => "bad",
-        Verdict::NotSupported => "refuted",
+        ClaimVerdict::Matches | ClaimVerdict::Supported => "good",
+        ClaimVerdict::Differs => "bad",
+        ClaimVerdict::NotSupported => "refuted",
         _ => "quiet",
     }
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::figures;
 use super::output::IgnoreBrokenPipe;
 use super::table::spaced_table;
-use crate::harness::suite::baseline::{self, Change, Difference, Movement, Tally};
+use crate::harness::suite::baseline::{self, BaselineTally, Change, Difference, Movement};
 use crate::host;
 use crate::support::text::{counted, grouped, printable};
 
@@ -16,14 +16,14 @@ use crate::support::text::{counted, grouped, printable};
 pub fn describe(difference: &Difference) -> String {
     match difference {
         Difference::Changed { old, new, changes } => {
-            let verdict = match [old.solved, new.solved].map(|solved| solved == Some(true)) {
+            let movement = match [old.solved, new.solved].map(|solved| solved == Some(true)) {
                 [false, true] => "newly solved: ",
                 [true, false] => "lost: ",
                 _ => "",
             };
             let spell = |Change { field, old, new }: &Change| format!("{field} {old} -> {new}");
             let changes: Vec<_> = changes.iter().map(spell).collect();
-            format!("{verdict}{}", changes.join("; "))
+            format!("{movement}{}", changes.join("; "))
         }
         Difference::New(_) => "new: the baseline has no such record".to_owned(),
         Difference::Missing(_) => "missing: only the baseline has this record".to_owned(),
@@ -63,7 +63,7 @@ impl Printer {
     }
 
     /// The totals if anything differs, and on standard error what was compared. True if so.
-    pub fn conclude(mut self, tally: &Tally) -> Result<bool> {
+    pub fn conclude(&mut self, tally: &BaselineTally) -> Result<bool> {
         let differs = tally.differences() > 0;
         if differs {
             self.write(&format!(
@@ -81,7 +81,7 @@ impl Printer {
 }
 
 /// A table for each pair of programs, with its heading.
-pub fn movements(tally: &Tally) -> impl Iterator<Item = Vec<Vec<String>>> {
+pub fn movements(tally: &BaselineTally) -> impl Iterator<Item = Vec<Vec<String>>> {
     (tally.programs.iter()).map(|(names, sums)| movement(names, sums))
 }
 
@@ -124,7 +124,7 @@ fn movement((old_name, new_name): &(String, String), sums: &Movement) -> Vec<Vec
     rows
 }
 
-pub fn summary(tally: &Tally) -> String {
+pub fn summary(tally: &BaselineTally) -> String {
     if tally.differences() == 0 {
         return format!("No differences in {}.", counted(tally.equal, "record"));
     }
@@ -145,8 +145,8 @@ pub fn summary(tally: &Tally) -> String {
     )
 }
 
-pub fn remarks(tally: &Tally) -> Vec<String> {
-    let Tally {
+pub fn remarks(tally: &BaselineTally) -> Vec<String> {
+    let BaselineTally {
         rows_equal,
         rows_excepted,
         ..

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use askama::Template;
 use shakmaty::Position;
 
-use super::{Layout, Run, differences, figures};
+use super::{Layout, Run, differences, figures, rating};
 use crate::harness::suite::baseline::Difference;
 use crate::harness::suite::rating::Times;
 use crate::harness::suite::{Record, Row};
@@ -71,8 +71,12 @@ impl Html {
         let mut tables = vec![figures::totals(run), figures::same_moves(run)];
         let mut remarks = Vec::new();
         if let Some(ratings) = &run.ratings {
-            tables.push(ratings.table(run));
-            remarks = [vec![ratings.caption()], ratings.warnings(run)].concat();
+            tables.push(rating::table(ratings, run));
+            remarks = [
+                vec![rating::caption(ratings)],
+                rating::warnings(ratings, run),
+            ]
+            .concat();
         }
         let mut comparison = Vec::new();
         if let Some(tally) = &run.tally {

@@ -76,12 +76,12 @@ impl Layout for Junit {
             let ending = match (differences.get(index), record.solved) {
                 (Some(Some(difference)), _) => Ending::Failed(differences::describe(difference)),
                 _ if self.has_baseline => Ending::Passed,
-                _ if record.is_breakdown() => Ending::Error(record.verdict()),
+                _ if record.is_breakdown() => Ending::Error(record.choice()),
                 (_, Some(true)) => Ending::Passed,
                 (_, Some(false)) => Ending::Failed(format!(
                     "expected {}, got {} in {}",
                     row.problem.expected(),
-                    record.verdict(),
+                    record.choice(),
                     record.fen
                 )),
                 (_, None) => Ending::Skipped("the position has no answer"),

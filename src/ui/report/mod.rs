@@ -5,10 +5,9 @@ mod figures;
 mod html;
 mod junit;
 mod output;
-mod plan;
 mod rating;
 mod records;
-mod session;
+mod reporter;
 mod solution;
 mod table;
 
@@ -16,22 +15,17 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::harness::suite::baseline::{Difference, Tally};
-use crate::harness::suite::{Entrant, Row, Survey, Totals};
+use crate::harness::suite::baseline::Difference;
+use crate::harness::suite::{Row, Run};
 pub use differences::diff;
-pub use plan::Plan;
-pub use session::run;
+pub use reporter::{Destinations, Reporter};
 pub use solution::solve;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// For reading
     Table,
-    /// One JSON object a record; the format of baselines
     Jsonl,
-    /// For a spreadsheet
     Csv,
-    /// JUnit XML, for CI
     Junit,
 }
 
@@ -51,40 +45,6 @@ impl Format {
             Self::Jsonl => Box::new(records::JsonLines),
             Self::Csv => Box::new(records::Csv),
             Self::Junit => Box::new(junit::Junit::new(has_baseline)),
-        }
-    }
-}
-
-/// A run as far as it has got.
-struct Run {
-    suite: String,
-    entrants: Vec<Entrant>,
-    survey: Survey,
-    totals: Totals,
-    /// Once the run is over, if they were asked for.
-    ratings: Option<rating::Ratings>,
-    /// Once the run is over, if it has a baseline.
-    tally: Option<Tally>,
-}
-
-impl Run {
-    fn new(suite: &str, entrants: Vec<Entrant>, survey: Survey) -> Self {
-        Self {
-            suite: suite.to_owned(),
-            totals: Totals::new(entrants.len()),
-            entrants,
-            survey,
-            ratings: None,
-            tally: None,
-        }
-    }
-
-    /// A program's label, with its edition if another has the same label.
-    fn name(&self, index: usize) -> String {
-        let Entrant { label, edition, .. } = &self.entrants[index];
-        match self.entrants.iter().filter(|e| e.label == *label).count() {
-            1 => label.clone(),
-            _ => format!("{label} ({edition})"),
         }
     }
 }

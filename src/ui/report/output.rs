@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::{Layout, Run};
 use crate::harness::suite::Row;
 use crate::harness::suite::baseline::Difference;
-use crate::host::files::{exists, is_file, write_atomically_from};
+use crate::host::files::{is_stream, write_atomically_from};
 use crate::host::fs::File;
 
 pub struct Output {
@@ -44,10 +44,6 @@ fn unless_closed<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(instead),
         result => result,
     }
-}
-
-pub fn is_stream(path: &Path) -> bool {
-    exists(path) && !is_file(path)
 }
 
 impl Output {

@@ -14,8 +14,8 @@ use crate::program::{Outcome, Spec};
 use crate::support::text::{grouped, printable};
 
 pub fn solve(spec: Spec, problem: Problem, format: Format) -> Result<()> {
-    let run = Run::new("solve", vec![Entrant::new(spec)?], Survey::default());
-    suite::run(&run.entrants, [problem], 1, |row| {
+    let run = Run::new("solve", vec![Entrant::new(spec)?], Survey::default(), None);
+    suite::search_all(&run.entrants, [problem], 1, |row| {
         if let (Some(note), true) = (&row.notes[0], row.records[0].outcome != Outcome::Move) {
             warn(note);
         }
@@ -30,7 +30,7 @@ pub fn solve(spec: Spec, problem: Problem, format: Format) -> Result<()> {
 
 fn in_words(row: &Row) -> String {
     let record = &row.records[0];
-    let verdict = record
+    let solved = record
         .solved
         .map(|solved| if solved { "solved" } else { "not solved" });
     let played = record.san.as_ref().zip(record.best.as_ref());
@@ -40,7 +40,7 @@ fn in_words(row: &Row) -> String {
             "program",
             Some(format!("{} ({})", record.program, record.edition)),
         ),
-        ("id", verdict.map(|_| record.id.clone())),
+        ("id", solved.map(|_| record.id.clone())),
         ("position", Some(record.fen.clone())),
         ("outcome", is_failure.then(|| record.outcome.to_string())),
         (
@@ -49,7 +49,7 @@ fn in_words(row: &Row) -> String {
         ),
         (
             "expected",
-            verdict.map(|verdict| format!("{} ({verdict})", row.problem.expected())),
+            solved.map(|solved| format!("{} ({solved})", row.problem.expected())),
         ),
         ("score", record.score.map(|score| score.to_string())),
         ("arcs", record.arcs.map(grouped)),

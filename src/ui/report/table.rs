@@ -56,7 +56,7 @@ fn cell(record: &Record) -> String {
     } else {
         ' '
     };
-    let played = format!("{mark}{}", record.verdict());
+    let played = format!("{mark}{}", record.choice());
     let room = CELL.saturating_sub(played.len() + 1);
     format!("{played} {:>room$}", figures::count(record.arcs))
 }

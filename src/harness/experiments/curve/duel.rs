@@ -34,13 +34,13 @@ impl Scoring {
         let board = played.game.position().board();
         let lead = material(board, side) - material(board, !side);
         let drifted = matches!(
-            played.verdict.reason,
+            played.result.reason,
             Reason::Repetition | Reason::FiftyMoves
         );
         if self == Self::Material && drifted && lead.abs() >= WINNING_LEAD {
             return 2 * usize::from(lead > 0);
         }
-        played.verdict.half_points(side)
+        played.result.half_points(side)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Curve;
 use super::duel::{Scoring, WINNING_LEAD};
 use super::points::Points;
 use crate::harness::experiments::report::Trace;
-use crate::harness::experiments::{Finding, Graph, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Graph, Report};
 use crate::program::explanation::Section;
 
 pub fn report(curve: &Curve) -> Report {
@@ -58,7 +58,7 @@ fn judge(
             Scoring::Laws => id.to_owned(),
             Scoring::Material => format!("{id}-adjudicated"),
         };
-        let verdict = Verdict::within(points.interval(), claimed.clone());
+        let verdict = ClaimVerdict::within(points.interval(), claimed.clone());
         Finding::new(id, format!("{claim}, {}", scoring.name()), verdict)
             .published(match (claimed.start(), claimed.end()) {
                 (least, most) if least < most => format!("{least} to {most}"),

@@ -8,7 +8,7 @@ use shakmaty::{Bitboard, Board, Color, Position, Role};
 use super::{PATCHED, PLAIN};
 use crate::chess::Game;
 use crate::harness::experiments::report::Trace;
-use crate::harness::experiments::{Finding, Graph, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Graph, Report};
 use crate::harness::matches::Played;
 use crate::program::explanation::Section;
 
@@ -189,7 +189,7 @@ impl Change {
 
     fn finding(&self, habit: &Habit) -> Option<Finding> {
         let (id, claim, way) = habit.complaint?;
-        let finding = Finding::new(id, claim, Verdict::side(self.interval(), way, 0.0))
+        let finding = Finding::new(id, claim, ClaimVerdict::side(self.interval(), way, 0.0))
             .published(if way.is_lt() { "lower" } else { "higher" })
             .ours(format!("{:.2} against {:.2}", self.patched, self.plain));
         Some(finding.value(self.size()).interval(self.interval()))

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::lab::endings;
-use super::{Finding, Lab, Report, Verdict};
+use super::{ClaimVerdict, Finding, Lab, Report};
 use crate::harness::matches::{Played, Rules, Standings};
 use crate::harness::suite::Selection;
 use crate::host::fs::TemporaryFile;
@@ -67,7 +67,7 @@ fn judge_match(report: &mut Report, standings: &Standings, played: &[Played]) ->
     let tally = standings.between(PATCHED, PLAIN);
     let estimate = tally.pairs.estimate().context("the match has no games")?;
     let [score, low, high] = [estimate.score, estimate.low, estimate.high].map(|x| 100.0 * x);
-    let verdict = Verdict::side([low, high], Ordering::Greater, 50.0);
+    let verdict = ClaimVerdict::side([low, high], Ordering::Greater, 50.0);
     report.findings.push(
         Finding::new("match", "Stronger: score in a match", verdict)
             .published("over 50%")

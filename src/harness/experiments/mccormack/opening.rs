@@ -7,7 +7,7 @@ use super::{Published, with_poke};
 use crate::chess::notation::parse_move;
 use crate::chess::{Game, san};
 use crate::harness::experiments::lab::choice;
-use crate::harness::experiments::{Finding, Lab, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
 use crate::program::explanation::Section;
 use crate::program::{Answer, Limits, Spec};
 
@@ -44,13 +44,13 @@ pub fn play_through(
             "opening",
             "Table 2: his opening is played",
             repaired,
-            Verdict::exact(repaired == total),
+            ClaimVerdict::exact(repaired == total),
         ),
         stored(
             "program-a",
             "The same with Program A as printed",
             literal,
-            Verdict::claim(literal == total),
+            ClaimVerdict::claim(literal == total),
         ),
     ]);
     let rows = (games.iter().zip(&replies).enumerate()).map(|(turn, (game, &reply))| {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{Published, with_poke};
 use crate::harness::experiments::report::out_of;
-use crate::harness::experiments::{Finding, Lab, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
 use crate::harness::suite::{Problem, Selection, Suite, builtin};
 use crate::program::explanation::Section;
 use crate::program::{Answer, Limits, Spec};
@@ -63,7 +63,7 @@ pub fn solve(
         Finding::new(
             "problems",
             "Stronger: problems solved",
-            Verdict::claim(after > before),
+            ClaimVerdict::claim(after > before),
         )
         .published("more")
         .ours(format!("{after} against {before}"))
@@ -92,9 +92,9 @@ fn each_level(
         let spell = |[plain, patched]: [usize; 2]| format!("{plain}, patched {patched}");
         let (id, claim) = (format!("solved-{level}"), format!("Solved at {level}"));
         let finding = match problems.are_all {
-            true => Finding::new(id, claim, Verdict::exact(solved == *reference))
+            true => Finding::new(id, claim, ClaimVerdict::exact(solved == *reference))
                 .published(format!("{} (reference)", spell(*reference))),
-            false => Finding::new(id, claim, Verdict::Measured),
+            false => Finding::new(id, claim, ClaimVerdict::Measured),
         };
         report.findings.push(finding.ours(spell(solved)));
         let figures = [solved[0], solved[1], changed(&answers[0], &answers[1])];
@@ -141,7 +141,7 @@ fn each_change(
 
 fn judge_repair(report: &mut Report, changed: usize, total: usize) {
     let claim = "Program B as printed: moves changed";
-    let finding = Finding::new("program-b", claim, Verdict::Measured);
+    let finding = Finding::new("program-b", claim, ClaimVerdict::Measured);
     report.findings.push(finding.count(changed, total));
     report
         .sections

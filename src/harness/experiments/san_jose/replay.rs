@@ -9,7 +9,7 @@ use crate::chess::pgn::{PgnGame, Reader};
 use crate::chess::{Game, san};
 use crate::harness::experiments::lab::choice;
 use crate::harness::experiments::report::{Trace, listed, out_of};
-use crate::harness::experiments::{Finding, Graph, Lab, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Graph, Lab, Report};
 use crate::harness::matches::{Clock, Rules};
 use crate::harness::suite::Entrant;
 use crate::program::explanation::Section;
@@ -144,7 +144,7 @@ impl Replay {
         let (game, ply, raised) = (self.number, published.usual_ply, &published.raised);
         let is_raised = |turn: &Turn| (game, turn.number()) == (raised.game, raised.number);
         let total = self.turns.len();
-        let verdict = Verdict::exact(self.differing(ply).all(is_raised));
+        let verdict = ClaimVerdict::exact(self.differing(ply).all(is_raised));
         let claim = format!("Game {game}: moves repeated at ply {ply}");
         let mut all = Finding::new(format!("game-{game}"), claim, verdict)
             .published(format!("{total} moves"))
@@ -160,7 +160,7 @@ impl Replay {
             "Game {game}: move {} needs ply {}",
             raised.number, raised.ply
         );
-        let verdict = Verdict::exact(turn.is_repeated(raised.ply) && !turn.is_repeated(ply));
+        let verdict = ClaimVerdict::exact(turn.is_repeated(raised.ply) && !turn.is_repeated(ply));
         let [usual, deeper] = [ply, raised.ply].map(|ply| choice(&turn.before, turn.answer(ply)));
         let needs_more = Finding::new("raised", claim, verdict)
             .published(san(turn.before.position(), turn.played))
@@ -171,8 +171,8 @@ impl Replay {
     fn time_used(&self, ply: u32, edition: EditionKind) -> Finding {
         let (game, minutes) = (self.number, self.minutes(ply));
         let verdict = match edition {
-            EditionKind::Original => Verdict::claim(minutes <= allowed_minutes()),
-            _ => Verdict::Measured,
+            EditionKind::Original => ClaimVerdict::claim(minutes <= allowed_minutes()),
+            _ => ClaimVerdict::Measured,
         };
         let claim = format!("Game {game}: machine time at ply {ply}");
         Finding::new(format!("game-{game}-minutes"), claim, verdict)

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Published;
 use crate::harness::experiments::lab::endings;
-use crate::harness::experiments::{Finding, Lab, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
 use crate::harness::matches::{Rules, Standings};
 use crate::harness::suite::Entrant;
 use crate::program::explanation::Section;
@@ -35,7 +35,7 @@ pub fn play(
         Finding::new(
             "tournament",
             "Sargon's place, in another field",
-            Verdict::Measured,
+            ClaimVerdict::Measured,
         )
         .published(format!("1 of {entrants}"))
         .count(place, field.len()),

@@ -8,7 +8,7 @@ use shakmaty::Chess;
 use super::published::{Figure, Published};
 use super::{for_seconds, time_of};
 use crate::chess::san;
-use crate::harness::experiments::{Finding, Lab, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
 use crate::harness::suite::{Entrant, find_position};
 use crate::program::Iteration;
 use crate::program::explanation::Section;
@@ -49,8 +49,8 @@ pub fn try_both(
     ]);
     if let (Some(gain), Some(claimed)) = (gain, second.seconds) {
         let verdict = match tech3.edition {
-            EditionKind::Original => Verdict::claim(time_of(gain) < claimed),
-            _ => Verdict::Measured,
+            EditionKind::Original => ClaimVerdict::claim(time_of(gain) < claimed),
+            _ => ClaimVerdict::Measured,
         };
         report.findings.push(
             Finding::new("figure-2-seconds", "Figure 2: TECH3 sees it in", verdict)
@@ -73,7 +73,7 @@ fn played(position: &Chess, iteration: Option<&Iteration>) -> String {
 }
 
 fn finds(id: &str, claim: &str, figure: &Figure, ours: &str) -> Finding {
-    let finding = Finding::new(id, claim, Verdict::exact(ours == figure.best));
+    let finding = Finding::new(id, claim, ClaimVerdict::exact(ours == figure.best));
     finding.published(&figure.best).ours(ours)
 }
 

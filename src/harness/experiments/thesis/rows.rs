@@ -4,7 +4,7 @@ use super::Attempt;
 use super::published::{PrintedRow, Published};
 use crate::chess::notation::parse_move;
 use crate::chess::san;
-use crate::harness::experiments::{Finding, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Report};
 use crate::program::explanation::Section;
 use crate::support::text::grouped;
 
@@ -19,7 +19,7 @@ pub fn compare(report: &mut Report, attempts: &[Attempt], published: &Published)
         .filter(|(attempt, row)| !is_repeated(attempt, row))
         .map(|(attempt, row)| cells(attempt, row))
         .collect();
-    let verdict = Verdict::exact(differing.is_empty());
+    let verdict = ClaimVerdict::exact(differing.is_empty());
     report.findings.push(
         Finding::new("rows", "Appendix 3: depth, score and move", verdict)
             .published(format!("{} rows", grouped(rows.len() as u64)))

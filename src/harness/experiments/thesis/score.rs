@@ -4,7 +4,7 @@ use super::published::Published;
 use super::{Attempt, time_of};
 use crate::chess::san;
 use crate::harness::experiments::report::{Trace, listed, out_of};
-use crate::harness::experiments::{Finding, Graph, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Graph, Report};
 use crate::program::Iteration;
 use crate::program::explanation::Section;
 
@@ -24,7 +24,7 @@ pub fn compare(report: &mut Report, attempts: &[Attempt], published: &Published)
     let printed = among(attempts, &published.tech3_misses);
     let belle = among(attempts, &published.belle_misses);
     let shared = ours.iter().filter(|miss| printed.contains(miss)).count();
-    let same_count = Verdict::exact(ours.len() == printed.len());
+    let same_count = ClaimVerdict::exact(ours.len() == printed.len());
     report.findings.extend([
         Finding::new("solved", "TECH3 solves", same_count)
             .published(out_of(total - printed.len(), total))
@@ -32,7 +32,7 @@ pub fn compare(report: &mut Report, attempts: &[Attempt], published: &Published)
         Finding::new(
             "misses",
             "Table II: it misses",
-            Verdict::exact(ours == printed),
+            ClaimVerdict::exact(ours == printed),
         )
         .published(printed.len())
         .ours(match ours == printed {
@@ -40,7 +40,7 @@ pub fn compare(report: &mut Report, attempts: &[Attempt], published: &Published)
             false => format!("{shared} of them, and {} more", ours.len() - shared),
         })
         .value(ours.len() as f64),
-        Finding::new("belle", "BELLE solves", Verdict::Published)
+        Finding::new("belle", "BELLE solves", ClaimVerdict::Published)
             .published(out_of(total - belle.len(), total)),
     ]);
     beside_paradise(report, attempts, published, &ours);
@@ -76,12 +76,12 @@ fn beside_paradise(
     }
     let solved = |misses: &[usize]| tried.iter().filter(|n| !misses.contains(n)).count();
     let printed = solved(&published.tech3_misses);
-    let verdict = Verdict::exact(solved(ours) == printed);
+    let verdict = ClaimVerdict::exact(solved(ours) == printed);
     report.findings.extend([
         Finding::new(
             "paradise",
             "PARADISE solves, of its own",
-            Verdict::Published,
+            ClaimVerdict::Published,
         )
         .published(out_of(solved(&published.paradise.misses), tried.len())),
         Finding::new("solved-of-paradise", "TECH3 solves, of those", verdict)
@@ -121,9 +121,13 @@ pub fn strictly(report: &mut Report, attempts: &[Attempt], published: &Published
     let printed = total - among(attempts, &published.tech3_misses).len();
     let claim = format!("With a plain limit of {limit} s");
     report.findings.push(
-        Finding::new("solved-strictly", claim, Verdict::claim(solved >= printed))
-            .published(out_of(printed, total))
-            .count(solved, total),
+        Finding::new(
+            "solved-strictly",
+            claim,
+            ClaimVerdict::claim(solved >= printed),
+        )
+        .published(out_of(printed, total))
+        .count(solved, total),
     );
     let changed = (attempts.iter())
         .filter(|attempt| is_solved(attempt) != attempt.is_solved_at(attempt.last_printed()))

@@ -3,7 +3,7 @@
 use super::published::Published;
 use super::{Attempt, seconds};
 use crate::harness::experiments::report::Trace;
-use crate::harness::experiments::{Finding, Graph, Report, Verdict};
+use crate::harness::experiments::{ClaimVerdict, Finding, Graph, Report};
 use crate::program::explanation::Section;
 use crate::support::text::grouped;
 
@@ -101,7 +101,7 @@ fn instructions_an_arc(attempts: &[Attempt], published: &Published) -> f64 {
 }
 
 fn estimate(id: &str, claim: &str, published: f64, ours: f64) -> Finding {
-    let verdict = Verdict::claim((ours / published - 1.0).abs() <= TOLERANCE);
+    let verdict = ClaimVerdict::claim((ours / published - 1.0).abs() <= TOLERANCE);
     let finding = Finding::new(id, claim, verdict).value(ours);
     finding.published(grouped(published as u64))
 }

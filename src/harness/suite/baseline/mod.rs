@@ -46,7 +46,7 @@ impl Difference {
 
 /// What a comparison came to.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct BaselineTally {
     pub equal: u64,
     pub changed: u64,
     pub new: u64,
@@ -72,7 +72,7 @@ pub struct Movement {
     pub lost: u64,
 }
 
-impl Tally {
+impl BaselineTally {
     pub fn differences(&self) -> u64 {
         self.changed + self.new + self.missing + self.uncovered
     }
@@ -111,7 +111,7 @@ enum Baseline {
 
 pub struct Comparison {
     baseline: Baseline,
-    pub tally: Tally,
+    pub tally: BaselineTally,
 }
 
 impl Comparison {
@@ -130,7 +130,7 @@ impl Comparison {
     fn new(baseline: Baseline) -> Self {
         Self {
             baseline,
-            tally: Tally::default(),
+            tally: BaselineTally::default(),
         }
     }
 
@@ -145,7 +145,7 @@ impl Comparison {
     }
 
     /// Gives `take` the records of the baseline that found no partner.
-    pub fn finish(self, mut take: impl FnMut(Difference) -> Result<()>) -> Result<Tally> {
+    pub fn finish(self, mut take: impl FnMut(Difference) -> Result<()>) -> Result<BaselineTally> {
         let mut tally = self.tally;
         if let Baseline::Stored(stored) = &self.baseline {
             for record in stored.unpaired() {
@@ -162,10 +162,10 @@ pub fn diff(
     old: &Path,
     new: &Path,
     mut take: impl FnMut(Difference) -> Result<()>,
-) -> Result<Tally> {
+) -> Result<BaselineTally> {
     let (old, new) = (StoredRun::read(old)?, StoredRun::read(new)?);
     let mut old = old.facing(new.programs().to_vec(), false);
-    let mut tally = Tally::default();
+    let mut tally = BaselineTally::default();
     for record in new.unpaired() {
         if let Some(difference) = tally.pair(old.take_partner(&record), &record) {
             take(difference)?;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 
 use super::expectation::{Rest, Table, up_to_iteration};
-use super::{Difference, Tally, position_key};
+use super::{BaselineTally, Difference, position_key};
 use crate::harness::suite::{Entrant, Problem, Record, measured};
 use crate::rom::EditionKind;
 
@@ -34,9 +34,9 @@ impl Reference {
         program: usize,
         problem: &Problem,
         record: &Record,
-        tally: &mut Tally,
+        tally: &mut BaselineTally,
     ) -> Option<Difference> {
-        let uncovered = |tally: &mut Tally, reason: String| {
+        let uncovered = |tally: &mut BaselineTally, reason: String| {
             tally.uncovered += 1;
             Some(Difference::Uncovered(record.clone(), reason))
         };

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::table::Table;
-use crate::harness::matches::{Estimate, Match, Standings, Tally};
+use crate::harness::matches::{Estimate, GameTally, Match, Standings};
 use crate::support::text::{counted, printable};
+use crate::ui::table::Table;
 
 /// Displays the crosstable, the Elo differences, and how the games ended.
 pub struct Crosstable<'a> {
@@ -116,6 +116,6 @@ impl Crosstable<'_> {
     }
 }
 
-fn percentage(tally: &Tally) -> String {
+fn percentage(tally: &GameTally) -> String {
     (tally.score()).map_or("-".to_owned(), |score| format!("{:.1}%", 100.0 * score))
 }

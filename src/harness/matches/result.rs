@@ -63,14 +63,14 @@ impl fmt::Display for Reason {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
+pub struct GameResult {
     pub winner: Option<Color>,
     pub reason: Reason,
     /// The particulars of a forfeit or an adjudication.
     pub cause: Option<String>,
 }
 
-impl Verdict {
+impl GameResult {
     /// Displays as a PGN result, such as `1-0`.
     pub fn outcome(&self) -> KnownOutcome {
         KnownOutcome::from_winner(self.winner)
@@ -83,7 +83,7 @@ impl Verdict {
     }
 }
 
-impl From<Ending> for Verdict {
+impl From<Ending> for GameResult {
     fn from(ending: Ending) -> Self {
         Self {
             winner: ending.winner(),
@@ -99,7 +99,7 @@ impl From<Ending> for Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for GameResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let result = (self.winner).map_or("Draw", |side| side.fold_wb("White wins", "Black wins"));
         write!(f, "{result} by {}", self.reason.phrase())?;

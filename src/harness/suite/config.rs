@@ -1,0 +1,116 @@
+//! What a run of a suite is asked to do, and doing it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::baseline::{Comparison, Difference};
+use super::rating::RatingRule;
+use super::{Entrant, Journal, Row, Run, Selection, Suite, Survey, search_all};
+use crate::host::files::is_stream;
+use crate::program::Spec;
+
+pub struct SuiteConfig {
+    pub programs: Vec<Spec>,
+    pub suite: Suite,
+    pub selection: Selection,
+    pub jobs: usize,
+    /// The file that the results are for. The journal is kept beside it.
+    pub out: Option<PathBuf>,
+    /// That file gets JSON Lines, so a finished run can be resumed from it.
+    pub out_holds_records: bool,
+    pub resume: bool,
+    /// A file, or the word `reference`.
+    pub baseline: Option<PathBuf>,
+    pub rating: Option<RatingRule>,
+}
+
+/// Hears of a run as it goes. An error ends the run.
+pub trait SuiteListener {
+    /// Even if the suite then proves unfit to run.
+    fn surveyed(&mut self, survey: &Survey);
+
+    fn begin(&mut self, run: &Run) -> Result<()>;
+
+    /// The rows so far came from the journal.
+    fn resumed(&mut self);
+
+    /// `differences` is empty, or has one place for each record.
+    fn row(&mut self, run: &Run, row: &Row, differences: &[Option<Difference>]) -> Result<()>;
+
+    /// A record that only the baseline has.
+    fn missing(&mut self, difference: &Difference) -> Result<()>;
+
+    /// The journal is kept unless this succeeds.
+    fn end(&mut self, run: &Run) -> Result<()>;
+}
+
+impl SuiteConfig {
+    pub fn run(&self, listener: &mut dyn SuiteListener) -> Result<Run> {
+        let entrants = self.entrants()?;
+        let mut comparison = self.comparison(&entrants)?;
+        let survey = Survey::of(&self.suite, &self.selection);
+        listener.surveyed(&survey);
+        survey.check_can_run(self.suite.name())?;
+        let mut run = Run::new(self.suite.name(), entrants.clone(), survey, self.rating);
+        listener.begin(&run)?;
+
+        let mut take = |listener: &mut dyn SuiteListener, row: &Row| {
+            run.add(row);
+            let differences = comparison.as_mut().map(|baseline| baseline.check(row));
+            listener.row(&run, row, &differences.unwrap_or_default())
+        };
+        let mut journal = self.journal(&entrants)?;
+        let mut problems = self.suite.problems(&self.selection).peekable();
+        if let Some(journal) = &mut journal {
+            while let Some(problem) = problems.peek()
+                && let Some(row) = journal.replay(problem, &entrants)?
+            {
+                take(listener, &row)?;
+                problems.next();
+            }
+            listener.resumed();
+            journal.check_used_up()?;
+        }
+        search_all(&entrants, problems, self.jobs, |row| {
+            (journal.iter_mut()).try_for_each(|journal| journal.append(&row))?;
+            take(listener, &row)
+        })?;
+
+        if let Some(comparison) = comparison {
+            run.tally = Some(comparison.finish(|missing| listener.missing(&missing))?);
+        }
+        listener.end(&run)?;
+        journal.map(Journal::remove).transpose()?;
+        Ok(run)
+    }
+
+    fn entrants(&self) -> Result<Vec<Entrant>> {
+        let enter = |spec: &Spec| match self.rating {
+            Some(rule) => Entrant::new(rule.admit(spec)?),
+            None => Entrant::new(spec.clone()),
+        };
+        self.programs.iter().map(enter).collect()
+    }
+
+    fn comparison(&self, entrants: &[Entrant]) -> Result<Option<Comparison>> {
+        let open = |path: &Path| match path.to_str() {
+            Some("reference") => Comparison::with_reference(entrants),
+            _ => Comparison::with_file(path, entrants, !self.selection.is_everything()),
+        };
+        self.baseline.as_deref().map(open).transpose()
+    }
+
+    fn journal(&self, entrants: &[Entrant]) -> Result<Option<Journal>> {
+        let file = self.out.as_deref().filter(|out| !is_stream(out));
+        ensure!(
+            file.is_some() || !self.resume,
+            "--resume needs --out to name a regular file"
+        );
+        let open = |out| match self.resume {
+            true => Journal::resume(out, self.out_holds_records, entrants),
+            false => Journal::create(out),
+        };
+        file.map(open).transpose()
+    }
+}

@@ -1,0 +1,74 @@
+//! Asking every program about every problem, on several threads.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::{Problem, Record};
+use crate::host::jobs;
+use crate::program::{Limits, Program, Spec};
+use crate::rom::EditionKind;
+
+/// A program that is known to start.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub spec: Spec,
+    pub label: String,
+    pub edition: EditionKind,
+}
+
+impl Entrant {
+    pub fn new(spec: Spec) -> Result<Self> {
+        let program = spec.build().with_context(|| format!("cannot run {spec}"))?;
+        Ok(Self {
+            label: spec.label(),
+            edition: program.edition(),
+            spec,
+        })
+    }
+}
+
+/// A problem with a record from each program, in the order of the programs.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub problem: Arc<Problem>,
+    pub records: Vec<Record>,
+    /// What each program had to say beside its record. Stored runs do not keep it.
+    pub notes: Vec<Option<String>>,
+}
+
+/// Gives `take` a row for each problem, in order.
+pub fn search_all(
+    entrants: &[Entrant],
+    problems: impl IntoIterator<Item = Problem>,
+    job_count: usize,
+    mut take: impl FnMut(Row) -> Result<()>,
+) -> Result<()> {
+    let tasks = (problems.into_iter().map(Arc::new))
+        .flat_map(|problem| (0..entrants.len()).map(move |index| (problem.clone(), index)));
+    let new_worker = || entrants.iter().map(|e| e.spec.build()).collect();
+    let work = |programs: &mut Vec<Box<dyn Program>>, (problem, index): (Arc<Problem>, usize)| {
+        let answer = programs[index].think(&problem.game(), &Limits::default(), None);
+        let record = Record::new(&problem, &entrants[index], &answer);
+        Ok((problem, record, answer.note))
+    };
+    let (mut records, mut notes) = (Vec::new(), Vec::new());
+    jobs::in_order(
+        job_count,
+        tasks,
+        new_worker,
+        work,
+        |(problem, record, note)| {
+            records.push(record);
+            notes.push(note);
+            if records.len() < entrants.len() {
+                return Ok(());
+            }
+            take(Row {
+                problem,
+                records: std::mem::take(&mut records),
+                notes: std::mem::take(&mut notes),
+            })
+        },
+    )
+}
