@@ -1,8 +1,9 @@
 //! One two-pass assembler for three instruction sets.
 
-mod disassembly;
+mod description;
 mod expression;
 mod image;
+mod isa;
 mod micro;
 mod mos6502;
 mod operands;
@@ -20,15 +21,9 @@ use std::path::Path;
 
 use crate::host::files::{MEGABYTE, read_text};
 
-pub use disassembly::{Flow, disassemble, flow};
+pub use description::Flow;
 pub use image::Image;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Isa {
-    Mos6502,
-    Z80,
-    S370,
-}
+pub use isa::{Isa, assemble, disassemble, flow};
 
 /// What a listing assembles to.
 #[derive(Clone, Debug)]
@@ -61,15 +56,6 @@ impl Assembly {
         self.lines
             .iter()
             .find(|line| (line.address..line.address + line.length).contains(&address))
-    }
-}
-
-/// Assembles a listing. The error has a line `FILE:LINE: cause` for each of the first faults.
-pub fn assemble(isa: Isa, file: &str, source: &str) -> anyhow::Result<Assembly> {
-    match isa {
-        Isa::Mos6502 => pass::assemble::<mos6502::Mos6502>(file, source),
-        Isa::Z80 => pass::assemble::<z80::Z80>(file, source),
-        Isa::S370 => pass::assemble::<s370::S370>(file, source),
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 
 use super::Status;
 use crate::asm::{self, Image, Isa};
@@ -25,7 +26,7 @@ pub struct Args {
     listing: PathBuf,
     /// The instruction set [default: by the extension .a65, .z80 or .s370]
     #[arg(long, ignore_case = true)]
-    cpu: Option<Cpu>,
+    cpu: Option<Isa>,
     /// Write the assembled bytes to this file
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -40,20 +41,20 @@ pub struct Args {
     quiet: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Cpu {
-    #[value(name = "6502", alias = "a65")]
-    Mos6502,
-    Z80,
-    #[value(name = "370", alias = "s370")]
-    S370,
+impl ValueEnum for Isa {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Mos6502, Self::Z80, Self::S370]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let description = self.description();
+        Some(PossibleValue::new(description.name).alias(description.extension))
+    }
 }
 
-impl Cpu {
-    /// The instruction set that a listing's name stands for, if any.
-    pub fn of_file(path: &Path) -> Option<Self> {
-        Self::from_str(path.extension()?.to_str()?, true).ok()
-    }
+/// The instruction set that a listing's name stands for, if any.
+pub fn isa_of_file(path: &Path) -> Option<Isa> {
+    Isa::from_str(path.extension()?.to_str()?, true).ok()
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -84,16 +85,11 @@ pub fn run(args: Args) -> Result<Status> {
 
 impl Args {
     fn isa(&self) -> Result<Isa> {
-        let cpu = self.cpu.or(Cpu::of_file(&self.listing)).with_context(|| {
+        self.cpu.or(isa_of_file(&self.listing)).with_context(|| {
             format!(
                 "{} does not end in .a65, .z80 or .s370, so give --cpu 6502, z80 or 370",
                 self.listing.display()
             )
-        })?;
-        Ok(match cpu {
-            Cpu::Mos6502 => Isa::Mos6502,
-            Cpu::Z80 => Isa::Z80,
-            Cpu::S370 => Isa::S370,
         })
     }
 

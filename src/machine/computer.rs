@@ -2,13 +2,13 @@
 
 use super::{Core, Fault, Machine, Probes, Register, Stop};
 use crate::asm::Isa;
-use crate::translate::{Guest, Translator};
+use crate::translate::{Translatable, Translator};
 
 /// A run of fewer cycles is interpreted, and brings no translation nearer.
 const SHORTEST_TRANSLATED_RUN: u64 = 500;
 
 /// A processor with its memory and devices, which executes one instruction at a time.
-pub trait Hardware: Guest + Send {
+pub trait Hardware: Translatable + Send {
     /// On an error the program counter and the clock stay at the instruction that failed.
     fn execute(&mut self) -> Result<(), &'static str>;
 
@@ -47,9 +47,10 @@ impl<H: Hardware> Computer<H> {
     }
 
     /// For a guest that goes on to other work, whose translation must not be tuned to the last.
-    /// `patience` is the number of instructions to interpret before making one.
-    pub fn translate_afresh(&mut self, patience: u64) {
-        self.translator.start_afresh(&mut self.hardware, patience);
+    /// `hot_threshold` is the number of instructions to interpret before making one.
+    pub fn translate_afresh(&mut self, hot_threshold: u64) {
+        self.translator
+            .start_afresh(&mut self.hardware, hot_threshold);
     }
 
     #[inline]

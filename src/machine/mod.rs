@@ -8,7 +8,7 @@ mod tests;
 pub mod z80;
 
 use crate::asm::{Image, Isa};
-pub use crate::translate::{FIRST_PATIENCE, Probes};
+pub use crate::translate::{FIRST_HOT_THRESHOLD, Probes};
 
 /// What executes the guest's instructions. The results are identical.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

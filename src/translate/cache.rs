@@ -6,8 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::translation::Translation;
-use super::{Memory, Probes};
-use crate::asm::Isa;
+use super::{FrontEnd, Memory, Probes};
 use crate::host;
 
 /// More than any run of the programs needs at once. A translation takes under a megabyte.
@@ -17,23 +16,23 @@ const CAPACITY: usize = 24;
 static TRANSLATIONS: Mutex<VecDeque<Arc<Translation>>> = Mutex::new(VecDeque::new());
 /// Held while translating, so that a second job waits for the first one's result.
 static TRANSLATING: Mutex<()> = Mutex::new(());
-static AVAILABLE: AtomicBool = AtomicBool::new(true);
+static AVAILABLE: AtomicBool = AtomicBool::new(cfg!(not(target_family = "wasm")));
 
 pub fn is_available() -> bool {
     AVAILABLE.load(Ordering::Relaxed)
 }
 
 /// The newest translation of the code that this memory holds.
-pub fn find(isa: Isa, memory: &Memory, probes: &Probes) -> Option<Arc<Translation>> {
+pub fn find(front_end: &FrontEnd, memory: &Memory, probes: &Probes) -> Option<Arc<Translation>> {
     let fits = |translation: &&Arc<Translation>| {
-        translation.serves(probes) && translation.matches(isa, memory)
+        translation.serves(probes) && translation.matches(front_end, memory)
     };
     lock(&TRANSLATIONS).iter().find(fits).cloned()
 }
 
 /// A translation to follow `latest`: one that another machine has made since, or a new one.
 pub fn find_newer_or_make(
-    isa: Isa,
+    front_end: &FrontEnd,
     memory: &Memory,
     probes: &Probes,
     latest: Option<&Arc<Translation>>,
@@ -41,7 +40,7 @@ pub fn find_newer_or_make(
 ) -> Option<Arc<Translation>> {
     let _translating = lock(&TRANSLATING);
     let is_new = |found: &Arc<_>| latest.is_none_or(|latest| !Arc::ptr_eq(latest, found));
-    let newer = find(isa, memory, probes).filter(is_new);
+    let newer = find(front_end, memory, probes).filter(is_new);
     if newer.is_some() || !is_available() {
         return newer;
     }

@@ -66,6 +66,7 @@ impl MemoryMap {
     }
 }
 
+#[derive(Clone)]
 pub struct Memory {
     /// Allocated as zeros, so the pages of a fresh 16 MB cost nothing until they are touched.
     mapping: Box<[u8]>,

@@ -6,6 +6,9 @@
 //! [`back`] end makes it one host function. Translations are kept in a [`cache`] for the whole
 //! process. Whatever one cannot do exactly, it leaves to the interpreter.
 
+#![cfg_attr(target_family = "wasm", allow(dead_code))]
+
+#[cfg_attr(target_family = "wasm", path = "no_back_end.rs")]
 mod back;
 mod cache;
 pub mod front;
@@ -18,6 +21,7 @@ mod translation;
 
 use std::sync::Arc;
 
+pub use front::FrontEnd;
 pub use ir::{Slot, State};
 pub use memory::{Memory, MemoryMap};
 
@@ -27,7 +31,7 @@ use translation::Translation;
 
 /// Instructions to interpret before the first translation: a few milliseconds' worth. It doubles
 /// each time, so a guest that runs wild or keeps changing itself is translated ever more seldom.
-pub const FIRST_PATIENCE: u64 = 300_000;
+pub const FIRST_HOT_THRESHOLD: u64 = 300_000;
 
 /// The addresses that the host wants to hear of.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,8 +43,9 @@ pub struct Probes {
 }
 
 /// A processor that can hand its work to translated code, and take it back.
-pub trait Guest {
+pub trait Translatable {
     const ISA: Isa;
+    const FRONT_END: &FrontEnd;
 
     fn pc(&self) -> u32;
 
@@ -55,6 +60,7 @@ pub trait Guest {
 }
 
 /// One machine's use of translated code.
+#[derive(Clone)]
 pub struct Translator {
     /// The last translation used, whose knowledge the next one inherits.
     latest: Option<Arc<Translation>>,
@@ -63,29 +69,29 @@ pub struct Translator {
     /// Whether the cache has been searched since the code or the probes changed.
     searched: bool,
     recorder: Recorder,
-    patience: u64,
+    hot_threshold: u64,
 }
 
 impl Default for Translator {
     fn default() -> Self {
-        Self::with_patience(FIRST_PATIENCE)
+        Self::with_hot_threshold(FIRST_HOT_THRESHOLD)
     }
 }
 
 impl Translator {
-    pub fn with_patience(patience: u64) -> Self {
+    pub fn with_hot_threshold(hot_threshold: u64) -> Self {
         Self {
             latest: None,
             attached: false,
             searched: false,
             recorder: Recorder::default(),
-            patience,
+            hot_threshold,
         }
     }
 
-    pub fn start_afresh(&mut self, guest: &mut impl Guest, patience: u64) {
+    pub fn start_afresh(&mut self, guest: &mut impl Translatable, hot_threshold: u64) {
         self.detach(guest.memory());
-        *self = Self::with_patience(patience);
+        *self = Self::with_hot_threshold(hot_threshold);
     }
 
     /// False once the host has turned out unable to run translated code.
@@ -99,7 +105,7 @@ impl Translator {
         self.active().map_or(0, |translation| translation.margin)
     }
 
-    pub fn probes_changed(&mut self, guest: &mut impl Guest, probes: &Probes) {
+    pub fn probes_changed(&mut self, guest: &mut impl Translatable, probes: &Probes) {
         if !self
             .active()
             .is_some_and(|translation| translation.serves(probes))
@@ -111,10 +117,10 @@ impl Translator {
     /// Runs translated code for at most `cycles`, if it can be entered where the guest is.
     /// Gives how often the counter's address was executed.
     #[inline]
-    pub fn run<G: Guest>(&mut self, guest: &mut G, probes: &Probes, cycles: u64) -> u64 {
+    pub fn run<G: Translatable>(&mut self, guest: &mut G, probes: &Probes, cycles: u64) -> u64 {
         let memory = guest.memory();
         let changed_by_host = memory.stale && memory.rewritten.is_empty();
-        if changed_by_host || !self.searched || self.recorder.heat() >= self.patience {
+        if changed_by_host || !self.searched || self.recorder.heat() >= self.hot_threshold {
             self.renew(guest, probes);
         }
         let pc = guest.pc();
@@ -129,7 +135,7 @@ impl Translator {
 
     /// Hears that the interpreter has executed the instruction at `from`.
     #[inline]
-    pub fn observe(&mut self, from: u32, guest: &impl Guest) {
+    pub fn observe(&mut self, from: u32, guest: &impl Translatable) {
         self.recorder.record_jump(from, guest.pc());
         if self.latest.is_none() && self.recorder.wants_sample() {
             self.recorder.sample(guest.state());
@@ -141,12 +147,12 @@ impl Translator {
     }
 
     #[cold]
-    fn renew<G: Guest>(&mut self, guest: &mut G, probes: &Probes) {
-        let found = if self.recorder.heat() >= self.patience {
-            self.patience *= 2;
+    fn renew<G: Translatable>(&mut self, guest: &mut G, probes: &Probes) {
+        let found = if self.recorder.heat() >= self.hot_threshold {
+            self.hot_threshold *= 2;
             self.retranslate(guest, probes)
         } else {
-            cache::find(G::ISA, guest.memory(), probes)
+            cache::find(G::FRONT_END, guest.memory(), probes)
         };
         self.detach(guest.memory());
         self.searched = true;
@@ -156,17 +162,17 @@ impl Translator {
         }
     }
 
-    fn retranslate<G: Guest>(
+    fn retranslate<G: Translatable>(
         &mut self,
         guest: &mut G,
         probes: &Probes,
     ) -> Option<Arc<Translation>> {
         let recorder = std::mem::take(&mut self.recorder);
         let (latest, memory) = (self.latest.as_ref(), &*guest.memory());
-        cache::find_newer_or_make(G::ISA, memory, probes, latest, || {
+        cache::find_newer_or_make(G::FRONT_END, memory, probes, latest, || {
             let inherited = latest.map(|translation| &translation.profile);
-            let profile = recorder.into_profile(inherited, G::ISA, memory);
-            Translation::make(G::ISA, memory, probes, profile, latest)
+            let profile = recorder.into_profile(inherited, G::FRONT_END, memory);
+            Translation::make(G::FRONT_END, memory, probes, profile, latest)
         })
     }
 

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Memory;
 use super::front::FrontEnd;
 use super::ir::{Assumptions, Builder, SLOTS, SlotSet, State};
-use crate::asm::Isa;
 
 /// Far more than a region can hold. It bounds the memory that a guest running wild can take.
 const MAX_JUMPS: usize = 1 << 14;
@@ -64,7 +63,7 @@ impl Profile {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Recorder {
     heat: u64,
     profile: Profile,
@@ -113,7 +112,7 @@ impl Recorder {
     pub fn into_profile(
         mut self,
         inherited: Option<&Profile>,
-        isa: Isa,
+        front_end: &FrontEnd,
         memory: &Memory,
     ) -> Profile {
         for &(jump, count) in &self.recent {
@@ -133,7 +132,7 @@ impl Recorder {
                 &self.changes,
                 self.heat / INSTRUCTIONS_A_SAMPLE / SAMPLES_A_CHANGE,
             );
-            let slots = steady & profile.wanted_constants(FrontEnd::of(isa), memory);
+            let slots = steady & profile.wanted_constants(front_end, memory);
             profile.assumptions = Assumptions { slots, values };
         }
         profile

@@ -6,19 +6,18 @@ use std::sync::Arc;
 use super::back::{self, HostCode};
 use super::front::FrontEnd;
 use super::graph::Graph;
-use super::ir::{COUNT, PC, SURPRISE};
+use super::ir::{COUNT, PC, UNEXPECTED_JUMP};
 use super::memory::{CODE, ENTRY};
 use super::profile::{Profile, Recorder};
 use super::region::{Outline, Region};
-use super::{Guest, Memory, Probes};
-use crate::asm::Isa;
+use super::{Memory, Probes, Translatable};
 use crate::host::{self, clock};
 
 /// If this is set, each translation is reported on standard error.
 const LOG_VARIABLE: &str = "RELIVE_LOG_TRANSLATIONS";
 
 pub struct Translation {
-    isa: Isa,
+    front_end: &'static FrontEnd,
     probes: Probes,
     outline: Outline,
     entries: Vec<u32>,
@@ -31,14 +30,13 @@ pub struct Translation {
 impl Translation {
     /// Translates the code that the profile leads to, unless `latest` would come out again.
     pub fn make(
-        isa: Isa,
+        front_end: &'static FrontEnd,
         memory: &Memory,
         probes: &Probes,
         profile: Profile,
         latest: Option<&Arc<Self>>,
     ) -> anyhow::Result<Arc<Self>> {
         let started = clock::now();
-        let front_end = FrontEnd::of(isa);
         let region = Region::discover(front_end, memory, probes, &profile);
         let is_same = |latest: &&Arc<Self>| {
             latest.serves(probes)
@@ -54,11 +52,12 @@ impl Translation {
             let (size, seconds) = (graph.nodes.len(), clock::since(started).as_secs_f64());
             let _ = writeln!(
                 host::stderr(),
-                "translated {size} {isa:?} instructions in {seconds:.3} s"
+                "translated {size} {} instructions in {seconds:.3} s",
+                front_end.name
             );
         }
         Ok(Arc::new(Self {
-            isa,
+            front_end,
             probes: probes.clone(),
             entries: graph.entries().map(|node| node.address).collect(),
             margin: front_end.split(graph.longest_path).0 + 1,
@@ -74,8 +73,8 @@ impl Translation {
             && (probes.breaks.iter()).all(|address| self.probes.breaks.contains(address))
     }
 
-    pub fn matches(&self, isa: Isa, memory: &Memory) -> bool {
-        self.isa == isa
+    pub fn matches(&self, front_end: &FrontEnd, memory: &Memory) -> bool {
+        std::ptr::eq(self.front_end, front_end)
             && self.code.map() == memory.map()
             && (self.outline.bytes.iter()).all(|&(address, byte)| memory.read(address) == byte)
     }
@@ -98,8 +97,8 @@ impl Translation {
     }
 
     /// Runs an attached guest for at most `cycles`, and gives the counter's count.
-    pub fn run(&self, guest: &mut impl Guest, cycles: u64, recorder: &mut Recorder) -> u64 {
-        let front_end = FrontEnd::of(self.isa);
+    pub fn run(&self, guest: &mut impl Translatable, cycles: u64, recorder: &mut Recorder) -> u64 {
+        let front_end = self.front_end;
         let assumptions = &self.profile.assumptions;
         let mut state = guest.state();
         recorder.broken = assumptions.broken_by(&state);
@@ -115,7 +114,7 @@ impl Translation {
         guest.resume(&state, cycles, fetches);
         guest.jump(state[PC]);
         recorder.broken = assumptions.broken_by(&state);
-        if let Some(from) = state[SURPRISE].checked_sub(1) {
+        if let Some(from) = state[UNEXPECTED_JUMP].checked_sub(1) {
             recorder.record_jump(from, state[PC]);
         }
         state[COUNT].into()

@@ -1,11 +1,9 @@
 //! 6502 code as text.
 
 use super::opcodes::{self, Mode};
-use crate::asm::Flow;
-use crate::asm::disassembly::{Names, branch_target};
+use crate::asm::description::{Decoded, Flow, Names, branch_target};
 
-/// The text and the length.
-pub fn instruction(bytes: &[u8], address: u16, name_of: Names) -> Option<(String, usize)> {
+pub fn instruction(bytes: &[u8], address: u32, name_of: Names) -> Option<Decoded> {
     let (mnemonic, mode) = opcodes::meaning(*bytes.first()?)?;
     let named = |address: u16, digits: usize| {
         name_of(address.into()).unwrap_or_else(|| format!("${address:0digits$X}"))
@@ -29,6 +27,10 @@ pub fn instruction(bytes: &[u8], address: u16, name_of: Names) -> Option<(String
         Mode::Indirect => (format!("({})", long()?), 3),
     };
     Some((format!("{mnemonic} {operand}"), length))
+}
+
+pub fn data(bytes: &[u8]) -> Decoded {
+    (format!(".BYTE ${:02X}", bytes[0]), 1)
 }
 
 pub fn flow(bytes: &[u8]) -> Flow {

@@ -5,10 +5,24 @@ mod opcodes;
 
 use anyhow::{Result, bail};
 
+use super::description::Description;
 use super::micro::{self, Processor};
 use super::operands::{bracketed, split};
-use super::pass::Pass;
+use super::pass::{self, Pass};
 use opcodes::Mode;
+
+pub static DESCRIPTION: Description = Description {
+    name: "6502",
+    extension: "a65",
+    address_bits: 16,
+    time_unit: "cycles",
+    flags: Some(("P", "NV..DIZC")),
+    assemble: pass::assemble::<Mos6502>,
+    instruction: decode::instruction,
+    data: decode::data,
+    flow: decode::flow,
+    based_operand: |_| None,
+};
 
 #[derive(Default)]
 pub struct Mos6502;

@@ -1,10 +1,9 @@
 //! System/370 code as text.
 
 use super::opcodes::{BC, BCR, BRANCHES, Format, INSTRUCTIONS};
-use crate::asm::Flow;
+use crate::asm::description::{BasedOperand, Decoded, Flow};
 
-/// The text and the length.
-pub fn instruction(bytes: &[u8]) -> Option<(String, usize)> {
+pub fn instruction(bytes: &[u8]) -> Option<Decoded> {
     let &[opcode, second] = bytes.first_chunk()?;
     let &(mnemonic, _, format) = INSTRUCTIONS
         .iter()
@@ -34,6 +33,27 @@ pub fn instruction(bytes: &[u8]) -> Option<(String, usize)> {
         (Format::Shift, _) => (format!("{mnemonic} {r1},{}", storage(None)?), 4),
         (Format::Si, _) => (format!("{mnemonic} {},X'{second:02X}'", storage(None)?), 4),
         (Format::S, _) => (format!("{mnemonic} {}", storage(None)?), 4),
+    })
+}
+
+pub fn data(bytes: &[u8]) -> Decoded {
+    let halfword = &bytes[..bytes.len().min(2)];
+    let text = format!("DC X'{}'", hex::encode_upper(halfword));
+    (text, halfword.len())
+}
+
+pub fn based_operand([opcode, first, second, low]: [u8; 4]) -> Option<BasedOperand> {
+    let index = match opcode {
+        0x40..=0x7F => first & 0xF,
+        0x90..=0x98 => 0,
+        _ => return None,
+    };
+    let numbers = [second >> 4, index]
+        .into_iter()
+        .filter(|&number| number != 0);
+    Some(BasedOperand {
+        registers: numbers.map(|number| format!("R{number}")).collect(),
+        displacement: u16::from_be_bytes([second & 0xF, low]).into(),
     })
 }
 

@@ -11,12 +11,26 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 
+use super::description::Description;
 use super::expression::Notation;
 use super::operands::{first_word, split, until};
-use super::pass::{Dialect, Pass};
+use super::pass::{self, Dialect, Pass};
 use super::value::Section;
 use constant::Constant;
 use instruction::{Encoder, Literal};
+
+pub static DESCRIPTION: Description = Description {
+    name: "370",
+    extension: "s370",
+    address_bits: 24,
+    time_unit: "instructions",
+    flags: None,
+    assemble: pass::assemble::<S370>,
+    instruction: |bytes, _, _| decode::instruction(bytes),
+    data: decode::data,
+    flow: decode::flow,
+    based_operand: decode::based_operand,
+};
 
 const NO_OPERATION: [u8; 2] = [opcodes::BCR, 0];
 

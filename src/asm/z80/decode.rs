@@ -1,11 +1,9 @@
 //! Z80 code as text.
 
 use super::opcodes::FORMS;
-use crate::asm::Flow;
-use crate::asm::disassembly::{Names, branch_target};
+use crate::asm::description::{Decoded, Flow, Names, branch_target};
 
-/// The text and the length.
-pub fn instruction(bytes: &[u8], address: u16, name_of: Names) -> Option<(String, usize)> {
+pub fn instruction(bytes: &[u8], address: u32, name_of: Names) -> Option<Decoded> {
     // With the opcode's last byte moved in front of the displacement, all forms look alike.
     let bytes = match *bytes {
         [prefix @ (0xDD | 0xFD), 0xCB, displacement, last, ..] => {
@@ -44,6 +42,10 @@ pub fn hexadecimal(number: u16, digits: usize) -> String {
     } else {
         text
     }
+}
+
+pub fn data(bytes: &[u8]) -> Decoded {
+    (format!("DEFB {}", hexadecimal(bytes[0].into(), 2)), 1)
 }
 
 pub fn flow(bytes: &[u8]) -> Flow {

@@ -8,10 +8,24 @@ use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 
+use super::description::Description;
 use super::micro::{self, Processor};
 use super::operands::bracketed;
-use super::pass::Pass;
+use super::pass::{self, Pass};
 use opcodes::{FORMS, Form};
+
+pub static DESCRIPTION: Description = Description {
+    name: "z80",
+    extension: "z80",
+    address_bits: 16,
+    time_unit: "T-states",
+    flags: Some(("AF", "SZ.H.PNC")),
+    assemble: pass::assemble::<Z80>,
+    instruction: decode::instruction,
+    data: decode::data,
+    flow: decode::flow,
+    based_operand: |_| None,
+};
 
 static FORMS_BY_MNEMONIC: LazyLock<HashMap<&str, Vec<&Form>>> = LazyLock::new(|| {
     let mut forms: HashMap<_, Vec<_>> = HashMap::new();

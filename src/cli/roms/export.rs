@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Status;
 use crate::asm::Image;
-use crate::cli::asm::{Cpu, protect_listing};
+use crate::cli::asm::{isa_of_file, protect_listing};
 use crate::host::files::{MEGABYTE, is_file, read_bytes, write_atomically};
 use crate::host::{self, warn};
 use crate::program::emulated::Setup;
@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> Result<Status> {
         (source, what)
     } else {
         ensure!(
-            args.format.is_some() || Cpu::of_file(&args.out).is_none(),
+            args.format.is_some() || isa_of_file(&args.out).is_none(),
             "{} is the name of a listing; add --source for one, or --format for an image",
             args.out.display()
         );

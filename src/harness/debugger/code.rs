@@ -49,10 +49,7 @@ impl<'a> Code<'a> {
         Self {
             edition,
             span: start..end,
-            end_of_memory: match isa {
-                Isa::Mos6502 | Isa::Z80 => 1 << 16,
-                Isa::S370 => 1 << 24,
-            },
+            end_of_memory: 1 << isa.description().address_bits,
             labels,
             routines,
         }
@@ -159,19 +156,13 @@ impl<'a> Code<'a> {
     /// A System/370 instruction holds no address, only a distance from a register. The place can
     /// be told while that register points at something with a name.
     fn based_operand(&self, machine: &dyn Machine, bytes: [u8; 4]) -> Option<String> {
-        let [opcode, first, second, low] = bytes;
-        let (index, base) = match (machine.isa(), opcode) {
-            (Isa::S370, 0x40..=0x7F) => (first & 0xF, second >> 4),
-            (Isa::S370, 0x90..=0x98) => (0, second >> 4),
-            _ => return None,
-        };
+        let operand = (machine.isa().description().based_operand)(bytes)?;
         let registers = machine.registers();
-        let anchor = ([base, index].into_iter().filter(|&number| number != 0))
-            .filter_map(|number| registers.iter().find(|r| r.name == format!("R{number}")))
+        let anchor = (operand.registers.iter())
+            .filter_map(|name| registers.iter().find(|register| register.name == name))
             .map(|register| register.value % self.end_of_memory)
             .find(|&value| value >= self.span.start && self.labels.contains_key(&value))?;
-        self.edition
-            .name(anchor + u32::from(u16::from_be_bytes([second & 0xF, low])))
+        self.edition.name(anchor + operand.displacement)
     }
 }
 

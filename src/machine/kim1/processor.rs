@@ -10,7 +10,7 @@ use crate::asm::Isa;
 use crate::machine::Register;
 use crate::machine::computer::Hardware;
 use crate::translate::front::mos6502 as slot;
-use crate::translate::{Guest, Memory, State};
+use crate::translate::{FrontEnd, Memory, State, Translatable};
 
 const NMI_VECTOR: u16 = 0xFFFA;
 const INTERRUPT_CYCLES: u64 = 7;
@@ -77,8 +77,9 @@ impl Processor {
     }
 }
 
-impl Guest for Processor {
+impl Translatable for Processor {
     const ISA: Isa = Isa::Mos6502;
+    const FRONT_END: &FrontEnd = &slot::FRONT_END;
 
     fn pc(&self) -> u32 {
         self.cpu.registers.program_counter.into()

@@ -16,7 +16,7 @@ use super::Register;
 use super::computer::{Computer, Hardware};
 use crate::asm::Isa;
 use crate::translate::front::s370 as slot;
-use crate::translate::{Guest, Memory, MemoryMap, State};
+use crate::translate::{FrontEnd, Memory, MemoryMap, State, Translatable};
 
 const ADDRESS_BITS: u32 = 24;
 const ADDRESS_MASK: u32 = (1 << ADDRESS_BITS) - 1;
@@ -87,8 +87,9 @@ pub struct Processor {
     memory: Memory,
 }
 
-impl Guest for Processor {
+impl Translatable for Processor {
     const ISA: Isa = Isa::S370;
+    const FRONT_END: &FrontEnd = &slot::FRONT_END;
 
     fn pc(&self) -> u32 {
         self.pc

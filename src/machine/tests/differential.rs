@@ -39,7 +39,7 @@ fn fuzz<H: Hardware>(generate: fn(&mut Rng) -> Sample<H>) {
             interpreter,
             translator: translator.machine,
         };
-        pair.translator.translator = Translator::with_patience(pair.rng.u64(20..400));
+        pair.translator.translator = Translator::with_hot_threshold(pair.rng.u64(20..400));
         for _ in 0..RUNS {
             pair.meddle();
             let before = pair.translator.cycles();

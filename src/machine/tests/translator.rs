@@ -7,11 +7,11 @@ use crate::machine::z80::{Reg8, Z80};
 use crate::machine::{Machine, Probes, Stop};
 use crate::translate::Translator;
 
-const PATIENCE: u64 = 1000;
+const HOT_THRESHOLD: u64 = 1000;
 
 fn eager_z80(source: &str) -> (Z80, u32) {
     let mut z80 = Z80::new();
-    z80.translator = Translator::with_patience(PATIENCE);
+    z80.translator = Translator::with_hot_threshold(HOT_THRESHOLD);
     let mark = start(&mut z80, source).symbols["MARK"];
     (z80, mark)
 }
@@ -29,8 +29,8 @@ fn a_fresh_machine_finds_the_translation_ready() {
 #[test]
 fn single_steps_translate_nothing() {
     let (mut z80, _) = eager_z80(" ORG 2345H/GO INC B/MARK JR GO");
-    (0..3 * PATIENCE).for_each(|_| drop(z80.step()));
-    z80.run(z80.cycles() + PATIENCE);
+    (0..3 * HOT_THRESHOLD).for_each(|_| drop(z80.step()));
+    z80.run(z80.cycles() + HOT_THRESHOLD);
     assert_eq!(z80.translated_cycles, 0);
 }
 
@@ -52,7 +52,7 @@ fn a_poke_and_a_new_break_in_translated_code_are_noticed() {
 #[test]
 fn a_guest_that_keeps_changing_one_instruction_has_the_rest_translated() {
     let mut kim = Kim1::new(false);
-    kim.translator = Translator::with_patience(PATIENCE);
+    kim.translator = Translator::with_hot_threshold(HOT_THRESHOLD);
     let source = " *=$345/GO LDX #0/ INC GO+1/WAIT INY/ BNE WAIT/ CPX #200/ BNE GO/DONE JMP DONE";
     let done = start(&mut kim, source).symbols["DONE"];
     kim.set_probes(Probes {
@@ -66,7 +66,7 @@ fn a_guest_that_keeps_changing_one_instruction_has_the_rest_translated() {
 #[test]
 fn a_base_register_that_changes_after_all_is_no_longer_assumed() {
     let mut machine = System370::new();
-    machine.translator = Translator::with_patience(PATIENCE);
+    machine.translator = Translator::with_hot_threshold(HOT_THRESHOLD);
     start(&mut machine, " START X'400'/GO L 2,0(,3)/ AR 3,4/ B X'400'");
     machine.run(30_000);
     machine.set_register(4, 1);

@@ -14,7 +14,7 @@ use super::Register;
 use super::computer::{Computer, Hardware};
 use crate::asm::Isa;
 use crate::translate::front::z80 as slot;
-use crate::translate::{Guest, Memory, MemoryMap, Slot, State};
+use crate::translate::{FrontEnd, Memory, MemoryMap, Slot, State, Translatable};
 use chip::Chip;
 
 const HALT: u8 = 0x76;
@@ -128,8 +128,9 @@ fn serialised_slots() -> impl Iterator<Item = (Slot, Range<usize>)> {
     .map(|(slot, start)| (slot, start..start + slot.width.bytes() as usize))
 }
 
-impl Guest for Processor {
+impl Translatable for Processor {
     const ISA: Isa = Isa::Z80;
+    const FRONT_END: &FrontEnd = &slot::FRONT_END;
 
     fn pc(&self) -> u32 {
         self.cpu.immutable_registers().pc().into()

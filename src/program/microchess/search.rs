@@ -11,7 +11,7 @@ use super::men::{self, Lists, Men};
 use super::operator::look;
 use crate::chess::Game;
 use crate::machine::kim1::Kim1;
-use crate::machine::{Core, FIRST_PATIENCE, Fault, Machine, Probes};
+use crate::machine::{Core, FIRST_HOT_THRESHOLD, Fault, Machine, Probes};
 use crate::program::emulated::{self, Setup, referee};
 use crate::program::{Answer, Event, Flow, Outcome, Progress};
 
@@ -104,7 +104,7 @@ impl Search {
             view: None,
             verdict: None,
         };
-        search.kim.translate_afresh(FIRST_PATIENCE);
+        search.kim.translate_afresh(FIRST_HOT_THRESHOLD);
         search.kim.set_probes(emulated::Search::probes(&search));
         search
     }

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::{Emitter, Goal, Path, Task};
 use crate::translate::graph::{EVERY_SLOT, Edge, Node};
-use crate::translate::ir::{PC, SURPRISE, Ticks, Width};
+use crate::translate::ir::{PC, Ticks, UNEXPECTED_JUMP, Width};
 
 impl<'a> Emitter<'a> {
     pub(super) fn emit_body(&mut self) {
@@ -102,7 +102,7 @@ impl<'a> Emitter<'a> {
             self.function.seal_block(onward);
             self.enter(onward, edges.peek().is_none_or(|next| next.count == 0));
         }
-        path.set(SURPRISE, self.word(node.address + 1));
+        path.set(UNEXPECTED_JUMP, self.word(node.address + 1));
         self.emit_exit(target, path, node.uncounted + node.instruction.ticks);
     }
 

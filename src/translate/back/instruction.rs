@@ -15,7 +15,7 @@ struct Step<'a> {
     results: Results,
     /// The path as the instruction found it, for handing the instruction back.
     before: Path,
-    /// What it gives the slots that are assumed constant, and whether each is a surprise.
+    /// What it gives the slots that are assumed constant, and whether each is unexpected.
     confirmations: Vec<(Slot, Value, Value)>,
 }
 
@@ -97,8 +97,8 @@ impl<'a> Emitter<'a> {
 
     /// Leaves after the instruction, if it has changed a slot that is assumed constant.
     fn leave_unless_confirmed(&mut self, step: &Step, path: &Path) {
-        let surprises = step.confirmations.iter().map(|&(.., differs)| differs);
-        let Some(broken) = surprises.reduce(|one, other| self.function.ins().bor(one, other))
+        let unexpected = step.confirmations.iter().map(|&(.., differs)| differs);
+        let Some(broken) = unexpected.reduce(|one, other| self.function.ins().bor(one, other))
         else {
             return;
         };

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{InstBuilder, Value, types};
 
 use super::bounds::Bounds;
 use super::{Emitter, Path, host_type};
-use crate::translate::ir::{Id, Op, Operator, Width};
+use crate::translate::ir::{Id, Op, Operator, Relation, Width};
 
 /// What each of an instruction's operations so far gave, if anything.
 #[derive(Default)]
@@ -35,7 +35,9 @@ impl Emitter<'_> {
         Some(match op {
             Op::Constant(number, width) => host.iconst(host_type(width), number as i64),
             Op::Binary(operator, left, right) => self.binary(operator, value(left), value(right)),
-            Op::Compare(relation, left, right) => host.icmp(relation, value(left), value(right)),
+            Op::Compare(relation, left, right) => {
+                host.icmp(condition_code(relation), value(left), value(right))
+            }
             Op::Overflows(operator, left, right) => {
                 self.overflows(operator, value(left), value(right))
             }
@@ -123,5 +125,18 @@ impl Emitter<'_> {
             Ordering::Greater if signed => host.sextend(host_type(to), value),
             Ordering::Greater => host.uextend(host_type(to), value),
         }
+    }
+}
+
+fn condition_code(relation: Relation) -> IntCC {
+    match relation {
+        Relation::Equal => IntCC::Equal,
+        Relation::NotEqual => IntCC::NotEqual,
+        Relation::SignedLessThan => IntCC::SignedLessThan,
+        Relation::SignedLessThanOrEqual => IntCC::SignedLessThanOrEqual,
+        Relation::SignedGreaterThan => IntCC::SignedGreaterThan,
+        Relation::SignedGreaterThanOrEqual => IntCC::SignedGreaterThanOrEqual,
+        Relation::UnsignedLessThan => IntCC::UnsignedLessThan,
+        Relation::UnsignedGreaterThanOrEqual => IntCC::UnsignedGreaterThanOrEqual,
     }
 }

@@ -1,4 +1,4 @@
-//! The three front ends. Each says what its instructions do to slots and memory.
+//! The front ends. Each says what its instructions do to slots and memory.
 
 pub mod mos6502;
 pub mod s370;
@@ -6,9 +6,10 @@ pub mod z80;
 
 use super::Memory;
 use super::ir::{Builder, SlotSet, Ticks};
-use crate::asm::Isa;
 
 pub struct FrontEnd {
+    /// As the log of translations gives it.
+    pub name: &'static str,
     /// Describes the instruction at an address.
     pub decode: for<'a> fn(&'a Builder<'a>, &Memory, u32),
     /// Turns the processor's flags into the front end's own form, on entry.
@@ -24,14 +25,6 @@ pub struct FrontEnd {
 }
 
 impl FrontEnd {
-    pub fn of(isa: Isa) -> &'static Self {
-        match isa {
-            Isa::Mos6502 => &mos6502::FRONT_END,
-            Isa::Z80 => &z80::FRONT_END,
-            Isa::S370 => &s370::FRONT_END,
-        }
-    }
-
     pub fn ticks(&self, cycles: u64) -> Ticks {
         (cycles as Ticks) << self.fetch_bits
     }

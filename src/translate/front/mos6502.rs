@@ -26,6 +26,7 @@ const INTERRUPTS_OFF: Slot = Slot::flag(9, Byte);
 const STACK: u32 = 0x100;
 
 pub static FRONT_END: FrontEnd = FrontEnd {
+    name: "Mos6502",
     decode,
     unpack: |ir| set_status(ir, ir.get(P)),
     pack: |ir| ir.set(P, status(ir)),

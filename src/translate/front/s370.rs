@@ -25,6 +25,7 @@ const SIGN: u32 = 1 << 31;
 const OVERFLOW_ENABLED: u32 = 8;
 
 pub static FRONT_END: FrontEnd = FrontEnd {
+    name: "S370",
     decode,
     unpack: |ir| set_condition_code(ir, ir.get(CONDITION)),
     pack: |ir| ir.set(CONDITION, condition_code(ir)),

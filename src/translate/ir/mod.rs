@@ -6,7 +6,6 @@ mod value;
 use std::ops::{Index, IndexMut};
 
 pub use builder::Builder;
-pub use cranelift_codegen::ir::condcodes::IntCC as Relation;
 pub use value::Value;
 
 pub const SLOTS: usize = 32;
@@ -16,7 +15,7 @@ pub const COUNT: Slot = Slot::register(29, Width::Word);
 /// Where the guest is when translated code is entered or left.
 pub const PC: Slot = Slot::register(30, Width::Word);
 /// The address, plus one, of a computed jump whose target was not foreseen.
-pub const SURPRISE: Slot = Slot::register(31, Width::Word);
+pub const UNEXPECTED_JUMP: Slot = Slot::register(31, Width::Word);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Width {
@@ -137,6 +136,18 @@ pub enum Operator {
     ShiftLeft,
     ShiftRight,
     ShiftRightSigned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    SignedLessThan,
+    SignedLessThanOrEqual,
+    SignedGreaterThan,
+    SignedGreaterThanOrEqual,
+    UnsignedLessThan,
+    UnsignedGreaterThanOrEqual,
 }
 
 /// A truth value is a byte that holds 0 or 1.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use shakmaty::Chess;
 
-use crate::asm::Isa;
 use crate::chess::san;
 use crate::harness::debugger::{CodeLine, Profile, Session};
 use crate::machine::Machine;
@@ -13,11 +12,7 @@ use crate::support::text::{counted, grouped};
 use crate::ui::table::{Table, fill, paragraph};
 
 fn unit(machine: &dyn Machine) -> &'static str {
-    match machine.isa() {
-        Isa::Mos6502 => "cycles",
-        Isa::Z80 => "T-states",
-        Isa::S370 => "instructions",
-    }
+    machine.isa().description().time_unit
 }
 
 /// The arcs and cycles so far, and the best move.
@@ -105,11 +100,7 @@ pub fn registers(machine: &dyn Machine, width: usize) -> String {
 
 /// The status register bit by bit. The System/370 has only its condition code.
 fn flags(machine: &dyn Machine) -> Option<String> {
-    let (holder, letters) = match machine.isa() {
-        Isa::Mos6502 => ("P", "NV..DIZC"),
-        Isa::Z80 => ("AF", "SZ.H.PNC"),
-        Isa::S370 => return None,
-    };
+    let (holder, letters) = machine.isa().description().flags?;
     let status = (machine.registers().into_iter()).find(|register| register.name == holder)?;
     let bits = (letters.chars().zip((0..8).rev()))
         .filter(|&(letter, _)| letter != '.')

@@ -37,6 +37,7 @@ pub const SECOND: [Slot; 7] = [
 const FETCH_BITS: u32 = 18;
 
 pub static FRONT_END: FrontEnd = FrontEnd {
+    name: "Z80",
     decode,
     unpack: |ir| Flags(ir).set_packed(ir.get(F)),
     pack: |ir| ir.set(F, Flags(ir).packed()),

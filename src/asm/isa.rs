@@ -1,0 +1,59 @@
+//! The instruction sets. Each has its [`Description`] in its own folder.
+
+use super::description::{Description, Flow, Names};
+use super::{Assembly, mos6502, s370, z80};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Isa {
+    Mos6502,
+    Z80,
+    S370,
+}
+
+impl Isa {
+    pub fn description(self) -> &'static Description {
+        match self {
+            Self::Mos6502 => &mos6502::DESCRIPTION,
+            Self::Z80 => &z80::DESCRIPTION,
+            Self::S370 => &s370::DESCRIPTION,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    /// As the assembler reads it. Bytes that are no instruction come out as data.
+    pub text: String,
+    /// At least 1.
+    pub length: u32,
+    pub is_call: bool,
+}
+
+/// Assembles a listing. The error has a line `FILE:LINE: cause` for each of the first faults.
+pub fn assemble(isa: Isa, file: &str, source: &str) -> anyhow::Result<Assembly> {
+    (isa.description().assemble)(file, source)
+}
+
+/// The instruction that `bytes` start with; six are always enough.
+///
+/// A 370 operand depends on a base register, so it gets no name.
+pub fn disassemble(isa: Isa, bytes: &[u8], address: u32, name_of: Names) -> Instruction {
+    let description = isa.description();
+    let decoded = (description.instruction)(bytes, address, name_of);
+    let is_call = decoded.is_some() && flow(isa, bytes) == Flow::Call;
+    let (text, length) = match decoded {
+        Some(decoded) => decoded,
+        None if bytes.is_empty() => (String::new(), 1),
+        None => (description.data)(bytes),
+    };
+    Instruction {
+        text: text.trim_end().to_owned(),
+        length: length as u32,
+        is_call,
+    }
+}
+
+/// Cheap enough to ask at every step. Two bytes are always enough.
+pub fn flow(isa: Isa, bytes: &[u8]) -> Flow {
+    (isa.description().flow)(bytes)
+}
