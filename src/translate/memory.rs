@@ -11,8 +11,8 @@ use super::ir::{SLOTS, State};
 // Translated code leaves every store to a marked byte to the interpreter.
 /// Guest stores here have no effect.
 const READ_ONLY: u8 = 1;
-/// Loads from here are the interpreter's too.
-pub(super) const DEVICE: u8 = 2;
+/// A device or a mirror. Loads from here are the interpreter's too.
+pub(super) const DIVERTED: u8 = 2;
 /// Part of an instruction of the translation in use.
 pub(super) const CODE: u8 = 4;
 /// The translation in use can be entered here.
@@ -38,6 +38,14 @@ pub struct MemoryMap {
     pub wrapping_bytes: u32,
     pub read_only: Vec<Range<u32>>,
     pub devices: Range<u32>,
+    pub mirrors: Vec<Mirror>,
+}
+
+/// Addresses at which other memory shows again, as often as it fits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mirror {
+    pub addresses: Range<u32>,
+    pub of: Range<u32>,
 }
 
 impl MemoryMap {
@@ -55,18 +63,41 @@ impl MemoryMap {
         (if self.big_endian { !last } else { address }) & (self.size() - 1)
     }
 
+    /// The address of the byte that shows at this one.
+    #[inline]
+    pub(super) fn resolve(&self, address: u32) -> u32 {
+        match (self.mirrors.iter()).find(|mirror| mirror.addresses.contains(&address)) {
+            Some(Mirror { addresses, of }) => {
+                of.start + (address - addresses.start) % of.len() as u32
+            }
+            None => address,
+        }
+    }
+
+    /// Whether something other than the byte stored for it shows at this address.
+    pub(super) fn is_diverted(&self, address: u32) -> bool {
+        self.devices.contains(&address) || self.resolve(address) != address
+    }
+
     /// The marks that do not depend on a translation.
     pub(super) fn fixed_marks(&self) -> impl Iterator<Item = (u32, u8)> {
         let read_only = self.read_only.iter().flat_map(Range::clone);
-        let marked = (read_only.map(|address| (address, READ_ONLY)))
-            .chain(self.devices.clone().map(|address| (address, DEVICE)));
+        let mirrors = self
+            .mirrors
+            .iter()
+            .flat_map(|mirror| mirror.addresses.clone());
+        let marked = (read_only.map(|address| (address, READ_ONLY))).chain(
+            self.devices
+                .clone()
+                .chain(mirrors)
+                .map(|address| (address, DIVERTED)),
+        );
         let seam = (0..self.wrapping_bytes).flat_map(|index| [index, self.size() + index]);
         (marked.map(|(address, mark)| (self.index(address, 1), mark)))
             .chain(seam.map(|index| (index, SEAM)))
     }
 }
 
-#[derive(Clone)]
 pub struct Memory {
     /// Allocated as zeros, so the pages of a fresh 16 MB cost nothing until they are touched.
     mapping: Box<[u8]>,
@@ -79,6 +110,25 @@ pub struct Memory {
     pub(super) stale: bool,
     /// The bytes of translated instructions that the guest itself has changed.
     pub(super) rewritten: BTreeSet<u32>,
+}
+
+impl Clone for Memory {
+    /// Leaves the pages of zeros untouched, so that they cost the copy nothing either.
+    fn clone(&self) -> Self {
+        let mut mapping = vec![0; self.mapping.len()].into_boxed_slice();
+        let pages = self.mapping.chunks(SMALLEST_HOST_PAGE);
+        for (copy, page) in mapping.chunks_mut(SMALLEST_HOST_PAGE).zip(pages) {
+            if *page != [0; SMALLEST_HOST_PAGE] {
+                copy.copy_from_slice(page);
+            }
+        }
+        Self {
+            mapping,
+            map: self.map.clone(),
+            rewritten: self.rewritten.clone(),
+            ..*self
+        }
+    }
 }
 
 impl Memory {
@@ -139,7 +189,7 @@ impl Memory {
             marks if marks & READ_ONLY != 0 => {}
             marks => {
                 if marks & CODE != 0 && self.read(address) != value {
-                    self.rewritten.insert(self.wrap(address));
+                    self.rewritten.insert(self.map.resolve(self.wrap(address)));
                 }
                 self.force(address, value);
             }
@@ -158,7 +208,7 @@ impl Memory {
 
     #[inline]
     fn index(&self, address: u32) -> usize {
-        self.wrap(address ^ self.flip) as usize
+        self.wrap(self.map.resolve(self.wrap(address)) ^ self.flip) as usize
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::front::FrontEnd;
 use super::ir::{Address, Builder, COUNT, Flow, Instruction, Op, Width};
-use super::memory::{CODE, DEVICE};
+use super::memory::{CODE, DIVERTED};
 use super::profile::Profile;
 use super::{Memory, MemoryMap, Probes};
 
@@ -42,7 +42,7 @@ impl Access {
     /// The marks that make such an access the interpreter's.
     pub fn obstacles(self) -> u8 {
         match self {
-            Self::Load => DEVICE,
+            Self::Load => DIVERTED,
             Self::Store => u8::MAX,
         }
     }
@@ -111,7 +111,7 @@ impl Region {
     }
 
     pub fn is_obstructed(&self, access: Access, address: Address, width: Width) -> bool {
-        if access == Access::Load && self.map.devices.is_empty() {
+        if access == Access::Load && self.map.devices.is_empty() && self.map.mirrors.is_empty() {
             return false;
         }
         let is_obstacle = |(_, mark): (_, &u8)| mark & access.obstacles() != 0;
@@ -219,7 +219,7 @@ fn decode(
     });
     let is_unstable = |address| {
         let address = memory.wrap(address);
-        profile.rewritten.contains(&address) || memory.map().devices.contains(&address)
+        profile.rewritten.contains(&address) || memory.map().is_diverted(address)
     };
     instruction.interpreted |= probes.breaks.contains(&address)
         || (address..address + instruction.length).any(is_unstable);
