@@ -8,13 +8,13 @@ use clap::{Arg, ArgAction, ArgMatches, Args as _, Command, FromArgMatches, Subco
 use shakmaty::Color;
 
 use super::{Status, flags};
-use crate::program::entry::Entry;
+use crate::program::Spec;
+use crate::program::entry::{Controls, Entry};
 use crate::program::options::{Kind, ON, Setting};
 use crate::program::pace::Speed;
 use crate::program::registry::ENTRIES;
-use crate::program::{Spec, microchess, outside, sargon};
-use crate::ui::play::{self, Origin, Start};
-use crate::ui::{console, kim};
+use crate::session::game::{Origin, Start};
+use crate::ui::{console, kim, play};
 
 /// The command that takes any PROGRAM.
 const PLAY: &str = "play";
@@ -111,7 +111,7 @@ impl Args {
 
 /// An outside engine has no command of its own, since `relive uci` means something else.
 fn entries() -> impl Iterator<Item = &'static Entry> {
-    (ENTRIES.into_iter()).filter(|entry| entry.name != outside::ENTRY.name)
+    (ENTRIES.iter().copied()).filter(|entry| !entry.is_outside())
 }
 
 fn settings(entry: &Entry) -> impl Iterator<Item = &Setting> {
@@ -134,17 +134,11 @@ fn program_command(entry: &'static Entry) -> Command {
 
 /// The flag that shows a program as its first users met it, without the host's help.
 fn period_flag(entry: &Entry) -> Option<Arg> {
-    let flag = if entry.name == microchess::ENTRY.name {
-        (Arg::new(KEYPAD).long(KEYPAD))
-            .help("Key the moves on the KIM-1's own keypad, with no help from the host")
-    } else if entry.name == sargon::ENTRY.name {
-        (Arg::new(CONSOLE).long(CONSOLE))
-            .help("Run the imported original's own dialogue, as under CP/M")
-            .conflicts_with_all([
-                "ply", "opening", "budget", "black", "white", "plain", "ascii",
-            ])
-    } else {
-        return None;
+    let flag = match entry.hardware.as_ref()?.controls.as_ref()? {
+        Controls::Keypad { help, .. } => Arg::new(KEYPAD).long(KEYPAD).help(help),
+        Controls::Console { help, asks_for, .. } => (Arg::new(CONSOLE).long(CONSOLE).help(help))
+            .conflicts_with_all(*asks_for)
+            .conflicts_with_all(["budget", "black", "white", "plain", "ascii"]),
     };
     Some((flag.action(ArgAction::SetTrue)).conflicts_with_all(["origin", "auto"]))
 }

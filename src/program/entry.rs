@@ -1,11 +1,16 @@
 //! What a program tells the rest of relive about itself.
 
 use anyhow::Result;
+use shakmaty::{Chess, Color};
 
-use super::options::Setting;
+use super::options::{Kind, Setting};
 use super::{Program, Spec};
 use crate::rom::Rom;
 
+/// The option that names an outside engine's file.
+pub const COMMAND: &str = "cmd";
+
+/// Whatever differs between programs stands here, so that no other code names one.
 #[derive(Debug)]
 pub struct Entry {
     /// As typed on the command line.
@@ -22,11 +27,64 @@ pub struct Entry {
     pub build: fn(&Spec) -> Result<Box<dyn Program>>,
 }
 
+impl Entry {
+    /// Whether it only speaks to an engine that the user names.
+    pub fn is_outside(&self) -> bool {
+        self.settings.iter().any(|setting| setting.name == COMMAND)
+    }
+
+    /// The highest level, if levels are numbers.
+    pub fn highest_level(&self) -> Option<u64> {
+        self.settings.iter().find_map(|setting| match setting.kind {
+            Kind::Number { most, .. } if setting.name == self.levels.setting => Some(most),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Debug)]
 pub struct PeriodMachine {
     pub name: &'static str,
     pub cycles_per_second: f64,
     pub rom: &'static Rom,
+    /// The command that brings the original.
+    pub import: &'static str,
+    /// How its first users worked it, if we can show that.
+    pub controls: Option<Controls>,
+    /// None if it shows no digits during a game.
+    pub display: Option<ReadDisplay>,
+    pub reference: Reference,
+}
+
+/// What the lit segments mean, in words, when the program plays this side.
+pub type ReadDisplay = fn([u8; 6], Color) -> Option<String>;
+
+/// Each kind is a flag of the play command, with this help.
+#[derive(Debug)]
+pub enum Controls {
+    Keypad {
+        help: &'static str,
+    },
+    Console {
+        help: &'static str,
+        /// The options that the dialogue asks for itself.
+        asks_for: &'static [&'static str],
+    },
+}
+
+/// The figures that were measured on the original: a table of `data/reference`.
+#[derive(Debug)]
+pub enum Reference {
+    /// A row for each position and setting.
+    Searches {
+        table: &'static str,
+        /// The table's `setting` for these options.
+        setting: fn(&Spec) -> Result<String>,
+        /// What it makes of the move number. A row holds only where that is the same.
+        stage: fn(&Chess) -> Option<u32>,
+    },
+    /// A row for each position and depth.
+    Iterations { table: &'static str },
 }
 
 /// The option that makes a program stronger and slower.

@@ -8,14 +8,14 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Program;
-use super::emulated::{CORE, EDITION, LISTING};
 use super::entry::Entry;
 use super::options::{Kind, OFF, ON, Setting};
-use super::registry;
 use crate::support::text::suggestion;
 
 /// Options that choose how a program runs, but never what it answers.
 const NOT_IN_LABEL: [&str; 2] = ["edition", "core"];
+/// Options that every emulated program has, and no other.
+const NEED_A_MACHINE: [&str; 3] = ["edition", "listing", "core"];
 
 #[derive(Clone, Debug)]
 pub struct Spec {
@@ -30,6 +30,22 @@ impl Spec {
             entry,
             given: BTreeMap::new(),
         }
+    }
+
+    /// Reads the options after the colon. The registry has found the entry for the name before it.
+    pub(super) fn parse(entry: &'static Entry, text: &str) -> Result<Self> {
+        let mut spec = Self::new(entry);
+        for option in split_options(text.split_once(':').unwrap_or_default().1) {
+            let (name, value) = match option.split_once('=') {
+                Some((name, value)) => (name.trim(), Some(value.trim())),
+                None => (option.trim(), None),
+            };
+            let count = spec.given.len();
+            spec.set(name, value)
+                .with_context(|| format!("bad program `{text}`"))?;
+            ensure!(spec.given.len() > count, "`{text}` gives `{name}` twice");
+        }
+        Ok(spec)
     }
 
     pub fn entry(&self) -> &'static Entry {
@@ -144,10 +160,7 @@ impl Spec {
         if name.eq_ignore_ascii_case("budget") {
             bail!("{program} has no machine, so it has no machine time for a `budget` to limit");
         }
-        if [EDITION, LISTING, CORE]
-            .iter()
-            .any(|setting| name.eq_ignore_ascii_case(setting.name))
-        {
+        if (NEED_A_MACHINE.iter()).any(|option| name.eq_ignore_ascii_case(option)) {
             bail!("{program} has no machine, so it has no option `{name}`");
         }
         let known: Vec<_> = self.entry.settings.iter().map(|s| s.name).collect();
@@ -160,26 +173,6 @@ impl Spec {
 impl fmt::Display for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.spell(|_, _| true))
-    }
-}
-
-impl FromStr for Spec {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (name, options) = text.split_once(':').unwrap_or((text, ""));
-        let mut spec = Self::new(registry::find(name.trim())?);
-        for option in split_options(options) {
-            let (name, value) = match option.split_once('=') {
-                Some((name, value)) => (name.trim(), Some(value.trim())),
-                None => (option.trim(), None),
-            };
-            let count = spec.given.len();
-            spec.set(name, value)
-                .with_context(|| format!("bad program `{text}`"))?;
-            ensure!(spec.given.len() > count, "`{text}` gives `{name}` twice");
-        }
-        Ok(spec)
     }
 }
 

@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use crate::program::Spec;
 use crate::program::entry::Entry;
 use crate::program::options::{Kind, OFF, ON, Setting};
 use crate::program::pace::Speed;
 use crate::program::registry::ENTRIES;
-use crate::program::{Spec, outside};
 
 const AUTO: &str = "auto";
 const EMPTY: &str = "<empty>";
@@ -40,7 +40,7 @@ pub struct Options {
 impl Options {
     /// With no `spec`, the program is an option too.
     pub fn new(spec: Option<Spec>, speed: Speed) -> Self {
-        let own = (ENTRIES.iter()).filter(|entry| entry.name != outside::ENTRY.name);
+        let own = (ENTRIES.iter()).filter(|entry| !entry.is_outside());
         Self {
             programs: spec.map_or_else(|| own.map(|e| Spec::new(e)).collect(), |spec| vec![spec]),
             chosen: 0,

@@ -5,9 +5,6 @@ use serde::de::DeserializeOwned;
 
 use super::{Problem, Suite, builtin};
 
-pub const MICROCHESS: &str = include_str!("../../../data/reference/microchess.tsv");
-pub const SARGON: &str = include_str!("../../../data/reference/sargon.tsv");
-pub const TECH3: &str = include_str!("../../../data/reference/tech3.tsv");
 const GAME_POSITIONS: &str = include_str!("../../../data/reference/game-positions.epd");
 const EDGE_CASES: &str = include_str!("../../../data/reference/edge-cases.epd");
 
@@ -59,7 +56,13 @@ mod tests {
 
     use super::*;
     use crate::harness::suite::baseline::position_key;
-    use crate::program::{Limits, Outcome, Spec};
+    use crate::program::entry::{Entry, Reference};
+    use crate::program::registry::ENTRIES;
+    use crate::program::{Limits, Outcome, Spec, microchess};
+
+    fn reference(entry: &Entry) -> Option<&Reference> {
+        Some(&entry.hardware.as_ref()?.reference)
+    }
 
     #[test]
     fn every_row_has_a_position_of_its_own_and_a_legal_move() {
@@ -67,14 +70,18 @@ mod tests {
         let known: HashMap<_, _> = positions().map(keyed).collect();
         let by_id: HashMap<_, _> = known.values().map(|p| (&p.id, p)).collect();
         assert_eq!(by_id.len(), 300 + 70 + 36);
-        let searches = [MICROCHESS, SARGON]
-            .map(rows::<SearchRow>)
-            .into_iter()
-            .flatten();
-        let iterations = rows::<IterationRow>(TECH3)
-            .into_iter()
-            .map(|r| (r.id, r.best));
-        for (id, best) in searches.map(|row| (row.id, row.best)).chain(iterations) {
+        let mut moves = Vec::new();
+        for reference in ENTRIES.iter().filter_map(|entry| reference(entry)) {
+            match reference {
+                Reference::Searches { table, .. } => {
+                    moves.extend((rows::<SearchRow>(table).into_iter()).map(|r| (r.id, r.best)));
+                }
+                Reference::Iterations { table } => {
+                    moves.extend((rows::<IterationRow>(table).into_iter()).map(|r| (r.id, r.best)));
+                }
+            }
+        }
+        for (id, best) in moves {
             let is_legal = by_id[&id].find_move(Some(&best)).is_some();
             assert!(is_legal || best == "resign", "{id} {best}");
         }
@@ -86,7 +93,10 @@ mod tests {
             .filter(|p| p.position.legal_moves().is_empty())
             .collect();
         let mut checked = 0;
-        for row in rows::<SearchRow>(MICROCHESS) {
+        let Some(Reference::Searches { table, .. }) = reference(&microchess::ENTRY) else {
+            panic!("Microchess has a table of searches");
+        };
+        for row in rows::<SearchRow>(table) {
             let Some(problem) = finished.iter().find(|problem| problem.id == row.id) else {
                 continue;
             };

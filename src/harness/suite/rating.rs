@@ -4,8 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{Problem, Record, Row};
 use crate::host::warn;
-use crate::program::tech3::MATE_DEPTH;
-use crate::program::{Outcome, Spec};
+use crate::program::{Outcome, Spec, registry};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RatingRule {
@@ -97,7 +96,10 @@ impl Times {
         self.problems += 1;
         self.solved
             .extend(solution_time(problem, record, self.limit));
-        let could_deepen = (record.iterations.last()).is_some_and(|last| last.depth < MATE_DEPTH);
+        let entry = registry::entry_of(&record.program).ok();
+        let deepest = entry.and_then(|entry| entry.highest_level());
+        let could_deepen = (record.iterations.last().zip(deepest))
+            .is_some_and(|(last, deepest)| u64::from(last.depth) < deepest);
         let ended_early = record.machine_seconds.is_some_and(|s| s < self.limit);
         self.cut_short += usize::from(could_deepen && ended_early);
     }

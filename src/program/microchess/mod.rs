@@ -16,14 +16,14 @@ mod tests;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use shakmaty::{Chess, Move, Position, Role};
 
 use super::emulated::{self, CORE, EDITION, Guest, LISTING, Setup, budget_setting};
-use super::entry::{Entry, Level, Levels, PeriodMachine};
+use super::entry::{Controls, Entry, Level, Levels, PeriodMachine, Reference};
 use super::explanation::Explanation;
-use super::options::{Kind, OFF, Setting};
-use super::{Answer, Evaluation, Event, Limits, Observer, Outcome, Program};
+use super::options::{Kind, OFF, ON, Setting};
+use super::{Answer, Evaluation, Event, Limits, Observer, Outcome, Program, Spec};
 use crate::asm::Isa;
 use crate::chess::Game;
 use crate::rom::patch::MCCORMACK_PARTS;
@@ -41,6 +41,16 @@ pub static ENTRY: Entry = Entry {
         name: "KIM-1",
         cycles_per_second: 1e6,
         rom: &ROM,
+        import: "relive roms download",
+        controls: Some(Controls::Keypad {
+            help: "Key the moves on the KIM-1's own keypad, with no help from the host",
+        }),
+        display: Some(crate::ui::kim::panel::meaning),
+        reference: Reference::Searches {
+            table: include_str!("../../../data/reference/microchess.tsv"),
+            setting: reference_setting,
+            stage: |_| None,
+        },
     }),
     settings: &SETTINGS,
     levels: Levels {
@@ -95,6 +105,15 @@ const SETTINGS: [Setting; 8] = [
     LISTING,
     CORE,
 ];
+
+fn reference_setting(spec: &Spec) -> Result<String> {
+    let level = spec.value("level").unwrap_or_default();
+    match spec.value("patched") {
+        None | Some(OFF) => Ok(level.to_owned()),
+        Some(ON) => Ok(format!("{level},patched")),
+        Some(_) => bail!("it has figures for all of McCormack's patches, and for none"),
+    }
+}
 
 /// What a move scores that changes nothing.
 const EVEN_SCORE: i32 = 0xD0;

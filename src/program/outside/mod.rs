@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use shakmaty::uci::UciMove;
 
-use super::entry::{Entry, Level, Levels};
+use super::entry::{COMMAND, Entry, Level, Levels};
 use super::options::{Kind, Setting};
 use super::{Answer, Evaluation, Event, Flow, Limits, Observer, Outcome, Program, Spec};
 use crate::chess::{self, Game};
@@ -55,7 +55,7 @@ const ENGINE_OPTION: &str = "option.";
 
 static SETTINGS: [Setting; 7] = [
     Setting {
-        name: "cmd",
+        name: COMMAND,
         kind: Kind::File,
         default: |_| None,
         help: "The engine: a file, or a name on the PATH. No shell reads it",

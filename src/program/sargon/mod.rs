@@ -8,10 +8,10 @@ mod terms;
 mod watch;
 
 use anyhow::Result;
-use shakmaty::Move;
+use shakmaty::{Chess, Move, Position};
 
 use super::emulated::{self, CORE, EDITION, Guest, LISTING, Search, Setup, budget_setting};
-use super::entry::{Entry, Level, Levels, PeriodMachine};
+use super::entry::{Controls, Entry, Level, Levels, PeriodMachine, Reference};
 use super::explanation::Explanation;
 use super::options::{Kind, Setting};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
@@ -48,6 +48,17 @@ pub static ENTRY: Entry = Entry {
         name: "Z80",
         cycles_per_second: 2e6,
         rom: &ROM,
+        import: "relive roms download",
+        controls: Some(Controls::Console {
+            help: "Run the imported original's own dialogue, as under CP/M",
+            asks_for: &["ply", "opening"],
+        }),
+        display: None,
+        reference: Reference::Searches {
+            table: include_str!("../../../data/reference/sargon.tsv"),
+            setting: |spec| Ok(spec.value("ply").unwrap_or_default().to_owned()),
+            stage,
+        },
     }),
     settings: &[
         Setting {
@@ -85,6 +96,11 @@ pub static ENTRY: Entry = Entry {
     },
     build: |spec| Ok(Box::new(Sargon::new(spec)?)),
 };
+
+/// Sargon tells only moves 2 to 6 apart, and a problem at move 1 counts as one with no number.
+fn stage(position: &Chess) -> Option<u32> {
+    Some(position.fullmoves().get()).filter(|number| (2..7).contains(number))
+}
 
 fn default_budget(ply: u8) -> Option<&'static str> {
     BUDGETS.get(usize::from(ply).checked_sub(1)?).copied()

@@ -18,7 +18,7 @@ use anyhow::Result;
 use shakmaty::Move;
 
 use super::emulated::{self, Guest, Search, Setup};
-use super::entry::{Entry, Level, Levels, PeriodMachine};
+use super::entry::{Entry, Level, Levels, PeriodMachine, Reference};
 use super::explanation::Explanation;
 use super::options::{Kind, OFF, Setting};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
@@ -36,6 +36,8 @@ pub static ROM: Rom = Rom {
     original_addresses: include_str!("../../../roms/addresses/tech3.toml"),
 };
 
+pub const REFERENCE: &str = include_str!("../../../data/reference/tech3.tsv");
+
 pub static ENTRY: Entry = Entry {
     name: "tech3",
     title: "TECH3",
@@ -44,6 +46,10 @@ pub static ENTRY: Entry = Entry {
         name: "Amdahl 470 V/8",
         cycles_per_second: 10.1e6,
         rom: &ROM,
+        import: "relive roms import THESIS",
+        controls: None,
+        display: None,
+        reference: Reference::Iterations { table: REFERENCE },
     }),
     settings: &[
         Setting {

@@ -1,16 +1,15 @@
 //! Play by lines, for pipes, screen readers and `--plain`.
 
-use std::io::{self, StdinLock, Write};
-use std::time::Duration;
+use std::io::{self, BufRead, Write};
 
 use anyhow::Result;
 use shakmaty::Position;
 
-use super::command::{self, COMMANDS, MOVE_EXAMPLES, Request, Verb};
-use super::session::{Notice, Session, side_name};
-use super::thinker::Thinker;
-use crate::host::{self, is_closed_pipe, warn};
-use crate::program::Answer;
+use crate::host::{self, clock, is_closed_pipe, warn};
+use crate::program::pace::Pace;
+use crate::program::{Answer, Flow, Observer, Progress};
+use crate::session::game::command::{self, COMMANDS, MOVE_EXAMPLES, Request, Verb};
+use crate::session::game::{GameSession, Notice, side_name};
 use crate::support::lines::{LineError, Lines};
 use crate::support::text::{counted, printable, printable_lines};
 use crate::ui::board;
@@ -18,7 +17,7 @@ use crate::ui::board;
 const LONGEST_LINE: usize = 4096;
 
 /// Ends with the game, or with the input.
-pub fn run(session: &mut Session) -> Result<()> {
+pub fn run(session: &mut GameSession) -> Result<()> {
     let played = play(session, &mut host::stdout());
     if !played.as_ref().is_err_and(is_closed_pipe)
         && let Some(farewell) = session.farewell()
@@ -28,7 +27,7 @@ pub fn run(session: &mut Session) -> Result<()> {
     played
 }
 
-fn play(session: &mut Session, out: &mut impl Write) -> Result<()> {
+fn play(session: &mut GameSession, out: &mut impl Write) -> Result<()> {
     introduce(session, out)?;
     let mut input = Lines::new(host::stdin().lock(), LONGEST_LINE);
     let mut shown = String::new();
@@ -67,7 +66,7 @@ fn play(session: &mut Session, out: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
-fn introduce(session: &Session, out: &mut impl Write) -> io::Result<()> {
+fn introduce(session: &GameSession, out: &mut impl Write) -> io::Result<()> {
     let opponent = &session.opponent;
     let (edition, remark) = opponent.provenance();
     let (name, options) = (opponent.name(), opponent.options());
@@ -77,11 +76,34 @@ fn introduce(session: &Session, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "You play {side}. Type a move, help or quit.")
 }
 
-fn think(session: &Session) -> Answer {
-    Thinker::start(session, Duration::ZERO, || ()).wait()
+fn think(session: &GameSession) -> Answer {
+    let mut sleeper = Sleeper(Pace::new(session.speed));
+    let answer = session.question().answer(&mut sleeper);
+    sleeper.catch_up(answer.machine_seconds);
+    answer
 }
 
-fn programs_move(session: &mut Session, out: &mut impl Write) -> Result<()> {
+/// Holds a search to its speed.
+struct Sleeper(Pace);
+
+impl Sleeper {
+    fn catch_up(&self, machine_seconds: Option<f64>) {
+        clock::sleep(self.0.delay(machine_seconds.unwrap_or(0.0)));
+    }
+}
+
+impl Observer for Sleeper {
+    fn progress(&mut self, progress: &Progress) -> Flow {
+        self.catch_up(progress.machine_seconds);
+        Flow::Continue
+    }
+
+    fn interval(&self) -> f64 {
+        self.0.interval()
+    }
+}
+
+fn programs_move(session: &mut GameSession, out: &mut impl Write) -> Result<()> {
     let answer = think(session);
     session.accept(&answer)?;
     write_notices(session, out)?;
@@ -99,7 +121,7 @@ fn programs_move(session: &mut Session, out: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
-fn write_notices(session: &mut Session, out: &mut impl Write) -> io::Result<()> {
+fn write_notices(session: &mut GameSession, out: &mut impl Write) -> io::Result<()> {
     for notice in session.take_notices() {
         match notice {
             Notice::Plain(text) | Notice::Refusal(text) => writeln!(out, "{}", printable(&text))?,
@@ -111,8 +133,8 @@ fn write_notices(session: &mut Session, out: &mut impl Write) -> io::Result<()> 
 
 /// None at the end of the input.
 fn ask(
-    session: &mut Session,
-    input: &mut Lines<StdinLock>,
+    session: &mut GameSession,
+    input: &mut Lines<impl BufRead>,
     out: &mut impl Write,
 ) -> Result<Option<String>> {
     let position = session.position();

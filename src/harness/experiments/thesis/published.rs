@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::harness::suite::measured::{self, IterationRow};
+use crate::program::tech3;
 
 const FIGURES: &str = include_str!("../../../../data/published/thesis.toml");
 const APPENDIX_3: &str = include_str!("../../../../data/published/appendix3.tsv");
@@ -62,7 +63,7 @@ impl Published {
     pub fn read() -> Result<Self> {
         Ok(Self {
             rows: measured::rows(APPENDIX_3),
-            reference: measured::rows(measured::TECH3),
+            reference: measured::rows(tech3::REFERENCE),
             ..toml::from_str(FIGURES)?
         })
     }

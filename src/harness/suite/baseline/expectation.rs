@@ -6,17 +6,18 @@ use anyhow::{Result, bail, ensure};
 use shakmaty::Chess;
 
 use crate::chess;
-use crate::harness::suite::measured::{IterationRow, MICROCHESS, SARGON, SearchRow, TECH3, rows};
+use crate::harness::suite::measured::{IterationRow, SearchRow, rows};
 use crate::harness::suite::record::Iteration;
 use crate::harness::suite::{Problem, Record};
-use crate::program::options::{OFF, ON};
+use crate::program::entry::Reference;
+use crate::program::registry::ENTRIES;
 use crate::program::{Outcome, Spec};
 
 /// The rows for one program and its options, by the id of the position.
 pub enum Table {
     Searches {
         rows: HashMap<String, SearchRow>,
-        heeds_move_number: bool,
+        stage: fn(&Chess) -> Option<u32>,
     },
     Iterations {
         rows: HashMap<String, Vec<IterationRow>>,
@@ -40,19 +41,29 @@ pub enum Rest {
 
 impl Table {
     pub fn new(spec: &Spec) -> Result<Self> {
-        let value = |name| spec.value(name).unwrap_or_default();
-        match spec.entry().name {
-            "microchess" => match spec.value("patched") {
-                None | Some(OFF) => Self::searches(MICROCHESS, value("level"), false),
-                Some(ON) => {
-                    Self::searches(MICROCHESS, &format!("{},patched", value("level")), false)
-                }
-                Some(_) => bail!("it has figures for all of McCormack's patches, and for none"),
-            },
-            "sargon" => Self::searches(SARGON, value("ply"), true),
-            "tech3" => {
+        let Some(hardware) = &spec.entry().hardware else {
+            bail!("it has figures for {}", measured_programs());
+        };
+        match hardware.reference {
+            Reference::Searches {
+                table,
+                setting,
+                stage,
+            } => {
+                let setting = setting(spec)?;
+                let rows: HashMap<_, _> = (rows::<SearchRow>(table).into_iter())
+                    .filter(|row| row.setting == setting)
+                    .map(|row| (row.id.clone(), row))
+                    .collect();
+                ensure!(
+                    !rows.is_empty(),
+                    "the original was not measured at this look-ahead"
+                );
+                Ok(Self::Searches { rows, stage })
+            }
+            Reference::Iterations { table } => {
                 let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
-                for row in rows::<IterationRow>(TECH3) {
+                for row in rows::<IterationRow>(table) {
                     by_id.entry(row.id.clone()).or_default().push(row);
                 }
                 Ok(Self::Iterations {
@@ -61,21 +72,7 @@ impl Table {
                     is_timed: spec.value("time").is_some(),
                 })
             }
-            _ => bail!("it has figures for microchess, sargon and tech3"),
         }
-    }
-
-    fn searches(table: &str, setting: &str, heeds_move_number: bool) -> Result<Self> {
-        let wanted = (rows::<SearchRow>(table).into_iter()).filter(|row| row.setting == setting);
-        let rows: HashMap<_, _> = wanted.map(|row| (row.id.clone(), row)).collect();
-        ensure!(
-            !rows.is_empty(),
-            "the original was not measured at this look-ahead"
-        );
-        Ok(Self::Searches {
-            rows,
-            heeds_move_number,
-        })
     }
 
     /// `known` is the problem as the tables have it.
@@ -86,14 +83,9 @@ impl Table {
         actual: &Record,
     ) -> Option<Expectation> {
         match self {
-            Self::Searches {
-                rows,
-                heeds_move_number,
-            } => {
-                let is_same = sargon_stage(&known.position) == sargon_stage(&problem.position);
-                let row = rows
-                    .get(&known.id)
-                    .filter(|_| is_same || !heeds_move_number)?;
+            Self::Searches { rows, stage } => {
+                let is_same = stage(&known.position) == stage(&problem.position);
+                let row = rows.get(&known.id).filter(|_| is_same)?;
                 Some(expect_search(row, problem, actual))
             }
             Self::Iterations {
@@ -115,9 +107,12 @@ impl Table {
     }
 }
 
-/// Sargon tells only moves 2 to 6 apart, and a problem at move 1 counts as one with no number.
-fn sargon_stage(position: &Chess) -> Option<u32> {
-    Some(shakmaty::Position::fullmoves(position).get()).filter(|number| (2..7).contains(number))
+/// Such as `microchess, sargon and tech3`.
+fn measured_programs() -> String {
+    let emulated = ENTRIES.iter().filter(|entry| entry.hardware.is_some());
+    let mut names: Vec<_> = emulated.map(|entry| entry.name).collect();
+    let last = names.pop().unwrap_or_default();
+    format!("{} and {last}", names.join(", "))
 }
 
 fn expect_search(row: &SearchRow, problem: &Problem, actual: &Record) -> Expectation {

@@ -5,7 +5,7 @@ use ratatui::layout::Constraint;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
 
-use crate::ui::play::command::{COMMANDS, MOVE_EXAMPLES};
+use crate::session::game::command::{COMMANDS, MOVE_EXAMPLES};
 use crate::ui::terminal::Theme;
 
 const WIDTH: u16 = 64;

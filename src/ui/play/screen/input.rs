@@ -6,7 +6,7 @@ use shakmaty::{Role, Square};
 
 use super::App;
 use super::view::Places;
-use crate::ui::play::command::{self, Request, Verb};
+use crate::session::game::command::{self, Request, Verb};
 use crate::ui::terminal::Input;
 
 const MAX_LINE_CHARACTERS: usize = 500;

@@ -5,6 +5,7 @@ mod input;
 mod layout;
 mod panels;
 mod picker;
+mod thinker;
 mod view;
 
 use std::collections::VecDeque;
@@ -14,16 +15,16 @@ use std::time::Duration;
 use anyhow::Result;
 use shakmaty::{Chess, Move};
 
-use super::command::Verb;
-use super::session::{Notice, Session};
-use super::thinker::{Report, Thinker};
 use crate::host;
 use crate::host::clock::{self, Instant};
 use crate::program::Answer;
 use crate::program::pace::Speed;
+use crate::session::game::command::Verb;
+use crate::session::game::{GameSession, Notice};
 use crate::support::text::printable_lines;
 use crate::ui::terminal::{Screen, Theme, Waker};
 use picker::Picker;
+use thinker::{Report, Thinker};
 
 /// How often the figures of a search are drawn.
 const FRAME: Duration = Duration::from_millis(100);
@@ -32,7 +33,7 @@ const SELF_PLAY_STEP: Duration = Duration::from_millis(100);
 const QUICK_KEYSTROKE: Duration = Duration::from_millis(60);
 const HUMAN_KEYSTROKE: Duration = Duration::from_millis(300);
 
-pub fn run(session: &mut Session, theme: Theme) -> Result<()> {
+pub fn run(session: &mut GameSession, theme: Theme) -> Result<()> {
     let played = play(session, theme);
     let verdict = session.verdict().map(|verdict| verdict.to_string());
     for line in verdict.into_iter().chain(session.farewell()) {
@@ -41,7 +42,7 @@ pub fn run(session: &mut Session, theme: Theme) -> Result<()> {
     played
 }
 
-fn play(session: &mut Session, theme: Theme) -> Result<()> {
+fn play(session: &mut GameSession, theme: Theme) -> Result<()> {
     let mut screen = Screen::open(theme)?;
     let mut app = App::new(session, theme, screen.waker());
     while !app.is_leaving {
@@ -61,7 +62,7 @@ struct Search {
 }
 
 struct App<'a> {
-    session: &'a mut Session,
+    session: &'a mut GameSession,
     theme: Theme,
     waker: Waker,
     search: Option<Search>,
@@ -85,7 +86,7 @@ struct App<'a> {
 }
 
 impl<'a> App<'a> {
-    fn new(session: &'a mut Session, theme: Theme, waker: Waker) -> Self {
+    fn new(session: &'a mut GameSession, theme: Theme, waker: Waker) -> Self {
         Self {
             session,
             theme,

@@ -8,25 +8,26 @@ use ratatui::widgets::{Block, Borders, Paragraph};
 use shakmaty::{Chess, Color, Position};
 
 use super::App;
+use super::thinker::Report;
 use crate::chess::{Game, material, san};
-use crate::program::microchess;
+use crate::program::entry::ReadDisplay;
 use crate::support::text::grouped;
 use crate::ui::kim::panel::{self, Panel};
-use crate::ui::play::thinker::Report;
 use crate::ui::terminal::Theme;
 
 const SEARCH_ROWS: u16 = 4;
 const MOVE_COLUMN_WIDTH: u16 = 21;
 
 pub(super) fn draw(app: &App, mut area: Rect, frame: &mut Frame) {
-    let has_kim = app.session.opponent.spec.entry().name == microchess::ENTRY.name;
-    let air = u16::from(area.height > 20 || !has_kim);
-    if has_kim {
+    let hardware = app.session.opponent.spec.entry().hardware.as_ref();
+    let machine = hardware.and_then(|hardware| Some((hardware.name, hardware.display?)));
+    let air = u16::from(area.height > 20 || machine.is_none());
+    if let Some((name, read)) = machine {
         let is_roomy = area.width >= Panel::LARGE.width && area.height > 22;
         let digits = if is_roomy { Panel::LARGE } else { Panel::SMALL };
         let rows = [Constraint::Length(digits.height + 3), Constraint::Fill(1)];
         let [panel, rest] = Layout::vertical(rows).spacing(air).areas(area);
-        draw_kim(app, panel, frame);
+        draw_display(app, name, read, panel, frame);
         area = rest;
     }
     let rows = [Constraint::Length(SEARCH_ROWS), Constraint::Fill(1)];
@@ -48,9 +49,9 @@ fn section(theme: Theme, titles: [&str; 2], area: Rect, frame: &mut Frame) -> Re
     block.inner(area)
 }
 
-fn draw_kim(app: &App, area: Rect, frame: &mut Frame) {
+fn draw_display(app: &App, machine: &str, read: ReadDisplay, area: Rect, frame: &mut Frame) {
     let theme = app.theme;
-    let inner = section(theme, ["KIM-1", ""], area, frame);
+    let inner = section(theme, [machine, ""], area, frame);
     let rows = [Constraint::Fill(1), Constraint::Length(2)];
     let [digits, below] = Layout::vertical(rows).areas(inner);
     frame.render_widget(Panel::new(app.display, theme), digits);
@@ -60,7 +61,7 @@ fn draw_kim(app: &App, area: Rect, frame: &mut Frame) {
     let is_searching = report.answer.is_none() && report.progress.arcs > 0;
     let meaning = match is_searching {
         true => Some("trying moves".to_owned()),
-        false => panel::meaning(app.display, position.turn()),
+        false => read(app.display, position.turn()),
     };
     let reading = Line::from(vec![
         Span::styled(panel::code(app.display), Style::new().bold()),

@@ -9,10 +9,10 @@ use shakmaty::{Position, Role};
 
 use super::input::Action;
 use super::{App, help, layout, panels};
+use crate::session::game::command::{COMMANDS, Verb};
+use crate::session::game::{Notice, side_name};
 use crate::support::text::printable;
 use crate::ui::board::{BoardView, Marks, squares_of};
-use crate::ui::play::command::{COMMANDS, Verb};
-use crate::ui::play::session::{Notice, side_name};
 
 /// What a click can hit.
 #[derive(Default)]

@@ -3,11 +3,11 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::session::Session;
 use crate::host::clock::{self, Instant};
 use crate::host::threads;
 use crate::program::pace::{Pace, Speed};
-use crate::program::{Answer, Event, Flow, Limits, Observer, Outcome, Progress};
+use crate::program::{Answer, Event, Flow, Observer, Progress};
+use crate::session::game::GameSession;
 
 /// Setting a position up takes hundreds of keys, and nobody wants to watch them all.
 const MAX_KEYS_SHOWN_SLOWLY: usize = 12;
@@ -55,7 +55,7 @@ pub struct Thinker {
 impl Thinker {
     /// Each of the operator's keys takes `keystroke`. `notify` hears of keys and of the end.
     pub fn start(
-        session: &Session,
+        session: &GameSession,
         keystroke: Duration,
         notify: impl Fn() + Send + 'static,
     ) -> Self {
@@ -73,15 +73,9 @@ impl Thinker {
             keystroke,
             notify,
         };
-        let program = Arc::clone(&session.opponent.program);
-        let game = session.game().clone();
+        let question = session.question();
         let thread = threads::spawn(move || {
-            let mut program = program.lock().unwrap_or_else(PoisonError::into_inner);
-            let limits = Limits {
-                book: true,
-                ..Limits::default()
-            };
-            let answer = program.think(&game, &limits, Some(&mut watcher));
+            let answer = question.answer(&mut watcher);
             watcher.finish(answer);
         });
         Self {
@@ -113,25 +107,15 @@ impl Thinker {
     pub fn was_interrupted(&self) -> bool {
         self.shared.lock().stop
     }
-
-    pub fn wait(mut self) -> Answer {
-        self.join();
-        let answer = self.report().answer;
-        answer.unwrap_or_else(|| Answer::failure(Outcome::Fault, "its search crashed"))
-    }
-
-    fn join(&mut self) {
-        if let Some(thread) = self.thread.take() {
-            // A panic has reported itself.
-            let _ = thread.join();
-        }
-    }
 }
 
 impl Drop for Thinker {
     fn drop(&mut self) {
         self.interrupt();
-        self.join();
+        if let Some(thread) = self.thread.take() {
+            // A panic has reported itself.
+            let _ = thread.join();
+        }
     }
 }
 

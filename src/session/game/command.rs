@@ -1,4 +1,4 @@
-//! What a player can ask for, by a word in either mode or by a key on the screen.
+//! What a player can ask for, by a word or by a key on the screen.
 
 use crate::chess::notation::MoveError;
 

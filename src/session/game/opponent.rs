@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
-use crate::program::{Program, Spec, outside, tech3};
+use crate::program::entry::COMMAND;
+use crate::program::{Program, Spec};
 use crate::rom::EditionKind;
 use crate::support::text::printable;
 
@@ -14,7 +15,7 @@ pub type SharedProgram = Arc<Mutex<Box<dyn Program>>>;
 pub struct Opponent {
     pub spec: Spec,
     pub edition: EditionKind,
-    pub program: SharedProgram,
+    pub(super) program: SharedProgram,
 }
 
 impl Opponent {
@@ -44,12 +45,8 @@ impl Opponent {
         self.spec.entry().hardware.is_some()
     }
 
-    fn is_outside(&self) -> bool {
-        self.spec.entry().name == outside::ENTRY.name
-    }
-
     pub fn name(&self) -> String {
-        let command = self.spec.given("cmd").filter(|_| self.is_outside());
+        let command = self.spec.given(COMMAND);
         match command.and_then(|command| Path::new(command).file_stem()) {
             Some(stem) => printable(&stem.to_string_lossy()),
             None => self.spec.entry().title.to_owned(),
@@ -61,7 +58,7 @@ impl Opponent {
         let entry = self.spec.entry();
         match &entry.hardware {
             Some(hardware) => format!("{}, on the {}", entry.credit, hardware.name),
-            None if self.is_outside() => entry.title.to_owned(),
+            None if self.spec.entry().is_outside() => entry.title.to_owned(),
             None => entry.credit.to_owned(),
         }
     }
@@ -83,23 +80,23 @@ impl Opponent {
     }
 
     /// What is really running: a word, and a sentence that follows it.
-    pub fn provenance(&self) -> (&'static str, &'static str) {
-        match self.edition {
-            EditionKind::Original => ("original", "the authors' own code, on an emulated machine"),
-            EditionKind::Replica if self.spec.entry().name == tech3::ENTRY.name => (
-                "replica",
-                "our code. For the original: relive roms import THESIS",
-            ),
-            EditionKind::Replica => (
-                "replica",
-                "our code. For the original: relive roms download",
-            ),
-            EditionKind::Custom => ("custom", "your own listing, on an emulated machine"),
-            EditionKind::Native if self.is_outside() => ("native", "an outside engine, over UCI"),
-            EditionKind::Native => (
+    pub fn provenance(&self) -> (&'static str, String) {
+        let entry = self.spec.entry();
+        let (word, remark) = match (self.edition, &entry.hardware) {
+            (EditionKind::Replica, Some(hardware)) => {
+                let command = hardware.import;
+                return ("replica", format!("our code. For the original: {command}"));
+            }
+            (EditionKind::Original, _) => {
+                ("original", "the authors' own code, on an emulated machine")
+            }
+            (EditionKind::Custom, _) => ("custom", "your own listing, on an emulated machine"),
+            _ if entry.is_outside() => ("native", "an outside engine, over UCI"),
+            _ => (
                 "reconstruction",
                 "written from a published description; not the original code",
             ),
-        }
+        };
+        (word, remark.to_owned())
     }
 }

@@ -8,7 +8,7 @@ use shakmaty::Color;
 use super::opponent::Opponent;
 use super::record;
 use super::saves::{self, Slot};
-use super::session::{Notice, Session};
+use super::{GameSession, Notice};
 use crate::chess::pgn::{self, PgnGame};
 use crate::chess::{Game, parse_fen};
 use crate::host::files::read_text;
@@ -34,7 +34,7 @@ pub struct Start {
 }
 
 impl Start {
-    pub(super) fn into_session(self) -> Result<Session> {
+    pub fn into_session(self) -> Result<GameSession> {
         let mut session = match &self.origin {
             Origin::Fen(fen) => {
                 let parsed = parse_fen(fen)?;
@@ -54,7 +54,7 @@ impl Start {
         Ok(session)
     }
 
-    fn resume(&self) -> Result<Session> {
+    fn resume(&self) -> Result<GameSession> {
         let path = saves::latest(self.spec.as_ref().map(|spec| spec.entry().name))?;
         let text = read_text(&path, pgn::MAX_FILE_BYTES)?;
         let pgn = read_game(&path, &text, None)?;
@@ -67,7 +67,7 @@ impl Start {
         Ok(session)
     }
 
-    fn session(&self, mut pgn: PgnGame, saved: Option<Spec>) -> Result<Session> {
+    fn session(&self, mut pgn: PgnGame, saved: Option<Spec>) -> Result<GameSession> {
         let spec = match (self.spec.clone(), saved) {
             (Some(given), Some(saved)) if given.entry().name == saved.entry().name => {
                 overlay(saved, &given)?
@@ -76,7 +76,7 @@ impl Start {
         };
         let player = (self.player.or_else(|| record::player(&pgn))).unwrap_or(Color::White);
         let warnings = std::mem::take(&mut pgn.warnings);
-        let mut session = Session::new(Opponent::new(spec)?, pgn, player, self.speed);
+        let mut session = GameSession::new(Opponent::new(spec)?, pgn, player, self.speed);
         for warning in warnings {
             session.tell(Notice::Warning(warning));
         }

@@ -9,6 +9,7 @@ use super::opponent::Opponent;
 use crate::chess::pgn::PgnGame;
 use crate::host::clock;
 use crate::program::Spec;
+use crate::program::entry::COMMAND;
 use crate::support::text::is_control;
 
 /// The program and its options, as on the command line.
@@ -57,7 +58,7 @@ pub fn write_tags(pgn: &mut PgnGame, opponent: &Opponent, player: Color, end: Op
 /// With absolute paths, so that the game can be resumed from any folder.
 fn anchored(spec: &Spec) -> Spec {
     // A command's bare name is looked up on the PATH.
-    let is_path = |(name, path): &(_, &Path)| *name != "cmd" || path.components().count() > 1;
+    let is_path = |(name, path): &(_, &Path)| *name != COMMAND || path.components().count() > 1;
     (spec.files().filter(is_path)).fold(spec.clone(), |spec, (name, path)| {
         (std::path::absolute(path).ok())
             .and_then(|path| spec.clone().with(name, path.to_str()?).ok())

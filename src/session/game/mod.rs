@@ -1,17 +1,27 @@
-//! A game in progress, and what each move and command does to it. Both modes drive this.
+//! A game against a program, and what each move and command does to it. The terminal and the
+//! page both drive this; whoever does so also decides where the program's search runs.
+
+pub mod command;
+mod opponent;
+mod question;
+mod record;
+mod saves;
+mod start;
 
 use anyhow::{Result, bail, ensure};
 use shakmaty::{Chess, Color, KnownOutcome, Move, Position};
 
-use super::command::{self, Verb};
-use super::opponent::Opponent;
-use super::record::{self, Verdict};
-use super::saves::{self, Slot};
 use crate::chess::notation::parse_move;
 use crate::chess::pgn::PgnGame;
 use crate::chess::{Game, fen, san};
 use crate::program::pace::Speed;
 use crate::program::{Answer, Outcome};
+use command::Verb;
+use opponent::Opponent;
+pub use question::Question;
+use record::Verdict;
+use saves::Slot;
+pub use start::{Origin, Start};
 
 /// What the speed key goes through.
 const SPEEDS: [Speed; 3] = [Speed::Max, Speed::AUTHENTIC, Speed::Times(10.0)];
@@ -24,7 +34,7 @@ pub enum Notice {
     Warning(String),
 }
 
-pub struct Session {
+pub struct GameSession {
     pub opponent: Opponent,
     pub player: Color,
     /// The side at the bottom of the board.
@@ -41,8 +51,8 @@ pub struct Session {
     notices: Vec<Notice>,
 }
 
-impl Session {
-    pub fn new(opponent: Opponent, pgn: PgnGame, player: Color, speed: Speed) -> Self {
+impl GameSession {
+    fn new(opponent: Opponent, pgn: PgnGame, player: Color, speed: Speed) -> Self {
         Self {
             opponent,
             player,
@@ -58,7 +68,7 @@ impl Session {
         }
     }
 
-    pub fn resume(&mut self, slot: Slot, verdict: Option<Verdict>) {
+    fn resume(&mut self, slot: Slot, verdict: Option<Verdict>) {
         self.slot = slot;
         self.concession = verdict.filter(|_| self.game().ending().is_none());
     }
@@ -81,6 +91,11 @@ impl Session {
 
     pub fn is_programs_turn(&self) -> bool {
         (self.self_play || self.position().turn() != self.player) && self.verdict().is_none()
+    }
+
+    /// What the program is asked, for its move or for a hint.
+    pub fn question(&self) -> Question {
+        Question::new(&self.opponent, self.game())
     }
 
     pub fn tell(&mut self, notice: Notice) {
@@ -132,7 +147,7 @@ impl Session {
         true
     }
 
-    pub fn play(&mut self, legal: Move, comment: Option<String>) {
+    fn play(&mut self, legal: Move, comment: Option<String>) {
         self.pgn.game.play(legal);
         let plies = self.game().moves().len();
         self.pgn.comments.extend(comment.map(|text| (plies, text)));
@@ -179,7 +194,7 @@ impl Session {
         }));
     }
 
-    /// Carries out a command, or tells why not. A hint, help and quitting are the mode's own.
+    /// Carries out a command, or tells why not. A hint, help and quitting are the view's own.
     pub fn obey(&mut self, verb: Verb, argument: Option<&str>) -> bool {
         let reply = match verb {
             Verb::Undo => self.undo(),
