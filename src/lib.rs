@@ -43,6 +43,8 @@ mod rom;
 
 mod machine;
 
+mod chip;
+
 mod translate;
 
 mod asm;

@@ -42,7 +42,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let game = playable(&args.position)?;
     let program = args.program.build()?;
-    let guest = program.guest().with_context(|| {
+    let guest = program.emulated().with_context(|| {
         let name = args.program.entry().name;
         format!("{name} runs on no emulated machine, so there are no instructions to step through")
     })?;

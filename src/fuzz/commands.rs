@@ -102,7 +102,7 @@ fn debugger_commands() {
     };
     target.run(|input| {
         let obeyed = programs.iter().filter(|program| {
-            let mut session = Session::new(program.guest().unwrap(), &game).unwrap();
+            let mut session = Session::new(program.emulated().unwrap(), &game).unwrap();
             // Each command may run the whole search.
             let commands = &input.bytes[..input.bytes.len().min(400)];
             replay(&mut session, "", "test", commands, &mut io::sink()).is_ok()

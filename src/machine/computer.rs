@@ -1,28 +1,17 @@
 //! The run loop that all the machines share.
 
-use super::{Core, Fault, Machine, Probes, Register, Stop};
+use super::{Core, Cycles, Fault, Machine, Panel, Probes, Register, Stop};
 use crate::asm::Isa;
-use crate::translate::{Translatable, Translator};
+use crate::chip::Processor;
+use crate::translate::Translator;
 
 /// A run of fewer cycles is interpreted, and brings no translation nearer.
 const SHORTEST_TRANSLATED_RUN: u64 = 500;
 
-/// A processor with its memory and devices, which executes one instruction at a time.
-pub trait Hardware: Translatable + Send {
-    /// On an error the program counter and the clock stay at the instruction that failed.
-    fn execute(&mut self) -> Result<(), &'static str>;
-
-    fn cycles(&self) -> u64;
-
-    fn registers(&self) -> Vec<Register>;
-
-    fn peek(&self, address: u32) -> u8;
-
-    fn poke(&mut self, address: u32, value: u8);
-}
-
-pub struct Computer<H> {
-    pub(super) hardware: H,
+/// A processor on its board, with the two cores that can run it. A clone is a snapshot.
+#[derive(Clone)]
+pub struct Computer<P> {
+    pub(super) processor: P,
     pub(super) translator: Translator,
     core: Core,
     probes: Probes,
@@ -33,10 +22,10 @@ pub struct Computer<H> {
     pub(super) translated_cycles: u64,
 }
 
-impl<H: Hardware> Computer<H> {
-    pub(super) fn with(hardware: H) -> Self {
+impl<P: Processor> Computer<P> {
+    pub(super) fn with(processor: P) -> Self {
         Self {
-            hardware,
+            processor,
             translator: Translator::default(),
             core: Core::Translator,
             probes: Probes::default(),
@@ -50,19 +39,25 @@ impl<H: Hardware> Computer<H> {
     /// `hot_threshold` is the number of instructions to interpret before making one.
     pub fn translate_afresh(&mut self, hot_threshold: u64) {
         self.translator
-            .start_afresh(&mut self.hardware, hot_threshold);
+            .start_afresh(&mut self.processor, hot_threshold);
     }
 
     #[inline]
     fn at_break(&self) -> bool {
-        let pc = self.hardware.pc();
+        let pc = self.processor.pc();
         self.may_break[pc as usize % 256] && self.probes.breaks.contains(&pc)
     }
 
     #[inline]
     fn interpret_one(&mut self) -> Option<Stop> {
-        let address = self.hardware.pc();
-        if let Err(cause) = self.hardware.execute() {
+        if let Some(due) = self.processor.interrupt_at()
+            && due <= self.processor.cycles()
+            && self.processor.interrupt()
+        {
+            return self.at_break().then_some(Stop::Break);
+        }
+        let address = self.processor.pc();
+        if let Err(cause) = self.processor.execute() {
             let cause = cause.to_owned();
             return Some(Stop::Fault(Fault { address, cause }));
         }
@@ -70,8 +65,8 @@ impl<H: Hardware> Computer<H> {
         self.at_break().then_some(Stop::Break)
     }
 
-    fn interpret(&mut self, until: u64) -> Stop {
-        while self.hardware.cycles() < until {
+    fn interpret(&mut self, until: Cycles) -> Stop {
+        while self.processor.cycles() < until {
             if let Some(stop) = self.interpret_one() {
                 return stop;
             }
@@ -81,42 +76,44 @@ impl<H: Hardware> Computer<H> {
 
     /// Translated code stops short of the limit, and at whatever it cannot do. The interpreter
     /// does the rest, so both cores stop at the same instruction.
-    fn translate(&mut self, until: u64) -> Stop {
-        while let Some(cycles) = self.cycles_to_translate(until) {
-            let before = self.hardware.cycles();
-            self.count += self
-                .translator
-                .run(&mut self.hardware, &self.probes, cycles);
-            let passed = self.hardware.cycles() - before;
+    fn translate(&mut self, until: Cycles) -> Stop {
+        while until.since(self.processor.cycles()) > self.translator.margin() {
+            let before = self.processor.cycles();
+            // Only the interpreter sees an interrupt, or the instruction that unmasks it.
+            let quiet_until = (self.processor.interrupt_at()).map_or(until, |due| due.min(until));
+            if quiet_until > before {
+                let cycles = quiet_until.since(before);
+                self.count += (self.translator).run(&mut self.processor, &self.probes, cycles);
+            }
+            let passed = self.processor.cycles().since(before);
             self.translated_cycles += passed;
             if passed > 0 && self.at_break() {
                 return Stop::Break;
             }
-            if self.hardware.cycles() >= until {
+            if self.processor.cycles() >= until {
                 break;
             }
-            let from = self.hardware.pc();
+            let from = self.processor.pc();
             let stop = self.interpret_one();
-            self.translator.observe(from, &self.hardware);
+            self.translator.observe(from, &self.processor);
             if let Some(stop) = stop {
                 return stop;
             }
         }
         self.interpret(until)
     }
-
-    fn cycles_to_translate(&self, until: u64) -> Option<u64> {
-        (until.checked_sub(self.hardware.cycles())).filter(|&left| left > self.translator.margin())
-    }
 }
 
-impl<H: Hardware> Machine for Computer<H> {
+impl<P: Processor> Machine for Computer<P>
+where
+    Self: Panel,
+{
     fn isa(&self) -> Isa {
-        H::ISA
+        P::ISA
     }
 
-    fn run(&mut self, until: u64) -> Stop {
-        let is_short = until.saturating_sub(self.cycles()) < SHORTEST_TRANSLATED_RUN;
+    fn run(&mut self, until: Cycles) -> Stop {
+        let is_short = until.since(self.cycles()) < SHORTEST_TRANSLATED_RUN;
         if self.core == Core::Interpreter || is_short || !Translator::is_available() {
             self.interpret(until)
         } else {
@@ -129,7 +126,7 @@ impl<H: Hardware> Machine for Computer<H> {
         for &address in &probes.breaks {
             self.may_break[address as usize % 256] = true;
         }
-        self.translator.probes_changed(&mut self.hardware, &probes);
+        self.translator.probes_changed(&mut self.processor, &probes);
         self.probes = probes;
     }
 
@@ -141,29 +138,29 @@ impl<H: Hardware> Machine for Computer<H> {
         self.count
     }
 
-    fn cycles(&self) -> u64 {
-        self.hardware.cycles()
+    fn cycles(&self) -> Cycles {
+        self.processor.cycles()
     }
 
     fn pc(&self) -> u32 {
-        self.hardware.pc()
+        self.processor.pc()
     }
 
     fn jump(&mut self, address: u32) {
-        self.hardware.jump(address);
+        self.processor.jump(address);
     }
 
     fn registers(&self) -> Vec<Register> {
-        self.hardware.registers()
+        self.processor.registers()
     }
 
     fn peek(&self, address: u32) -> u8 {
-        self.hardware.peek(address)
+        self.processor.peek(address)
     }
 
     fn poke(&mut self, address: u32, bytes: &[u8]) {
         for (offset, &value) in bytes.iter().enumerate() {
-            self.hardware
+            self.processor
                 .poke(address.wrapping_add(offset as u32), value);
         }
     }

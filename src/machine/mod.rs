@@ -1,14 +1,18 @@
-//! The emulated machines. They know nothing of chess.
+//! Boards: each wires chips to memory, keys and a display. They know nothing of chess.
 
 mod computer;
+mod display;
 pub mod kim1;
+mod panel;
 pub mod s370;
 #[cfg(test)]
 mod tests;
 pub mod z80;
 
 use crate::asm::{Image, Isa};
+pub use crate::chip::{Clock, Cycles, Register};
 pub use crate::translate::{FIRST_HOT_THRESHOLD, Probes};
+pub use panel::{Key, Panel, Wire};
 
 /// What executes the guest's instructions. The results are identical.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,26 +38,11 @@ pub struct Fault {
     pub cause: String,
 }
 
-/// A register or a group of flags, as a debugger shows it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Register {
-    pub name: &'static str,
-    pub value: u32,
-    pub bits: u32,
-}
-
-impl Register {
-    fn new(name: &'static str, value: impl Into<u32>, bits: u32) -> Self {
-        let value = value.into();
-        Self { name, value, bits }
-    }
-}
-
-pub trait Machine: Send {
+pub trait Machine: Panel + Send {
     fn isa(&self) -> Isa;
 
     /// Runs until cycle `until`, a break or a fault. A break at the present address is passed.
-    fn run(&mut self, until: u64) -> Stop;
+    fn run(&mut self, until: Cycles) -> Stop;
 
     /// Executes one instruction.
     #[cfg(test)]
@@ -68,8 +57,8 @@ pub trait Machine: Send {
     /// How often the probes' counter address was executed.
     fn count(&self) -> u64;
 
-    /// Cycles, T-states or instructions since the machine was made.
-    fn cycles(&self) -> u64;
+    /// The time since the machine was made.
+    fn cycles(&self) -> Cycles;
 
     fn pc(&self) -> u32;
 

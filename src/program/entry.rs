@@ -5,6 +5,7 @@ use shakmaty::{Chess, Color};
 
 use super::options::{Kind, Setting};
 use super::{Program, Spec};
+use crate::machine::Clock;
 use crate::rom::Rom;
 
 /// The option that names an outside engine's file.
@@ -45,7 +46,7 @@ impl Entry {
 #[derive(Debug)]
 pub struct PeriodMachine {
     pub name: &'static str,
-    pub cycles_per_second: f64,
+    pub clock: Clock,
     pub rom: &'static Rom,
     /// The command that brings the original.
     pub import: &'static str,

@@ -76,7 +76,7 @@ pub trait Program: Send {
     }
 
     /// The machine behind the program, if it has one.
-    fn guest(&self) -> Option<&dyn emulated::Guest> {
+    fn emulated(&self) -> Option<&dyn emulated::EmulatedProgram> {
         None
     }
 }

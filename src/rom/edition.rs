@@ -10,14 +10,14 @@ use serde::{Deserialize, Serialize};
 use super::{catalog, store};
 use crate::asm::{self, Assembly, Image, Isa};
 
-/// A guest program that has an original and a replica.
+/// A guest program that has an original, and perhaps a replica.
 #[derive(Debug)]
 pub struct Rom {
     /// The name in the catalogue and the store.
     pub name: &'static str,
     pub isa: Isa,
     /// The replica's file name in `listings/`, and its text.
-    pub listing: (&'static str, &'static str),
+    pub replica: Option<(&'static str, &'static str)>,
     /// The original's named addresses: TOML of `NAME = 0x1234` lines.
     pub original_addresses: &'static str,
 }
@@ -107,13 +107,15 @@ impl Edition {
 impl Rom {
     pub fn load(&self, choice: &EditionChoice) -> Result<Edition> {
         match choice {
+            EditionChoice::Best if self.replica.is_none() => self.load(&EditionChoice::Original),
             EditionChoice::Best => match store::load_or_warn(self.name) {
                 Some(image) => self.original(image),
                 None => self.load(&EditionChoice::Replica),
             },
             EditionChoice::Original => self.original(store::require(catalog::find(self.name)?)?),
             EditionChoice::Replica => {
-                let assembly = asm::assemble(self.isa, self.listing.0, self.listing.1)?;
+                let (file, text) = self.replica_source()?;
+                let assembly = asm::assemble(self.isa, file, text)?;
                 Ok(Edition::from_assembly(EditionKind::Replica, assembly))
             }
             EditionChoice::Listing(path) => {
@@ -121,6 +123,12 @@ impl Rom {
                 Ok(Edition::from_assembly(EditionKind::Custom, assembly))
             }
         }
+    }
+
+    /// The replica's file name and text.
+    pub fn replica_source(&self) -> Result<(&'static str, &'static str)> {
+        let name = self.name;
+        (self.replica).with_context(|| format!("{name} has only its original, and so no source"))
     }
 
     fn original(&self, image: Image) -> Result<Edition> {

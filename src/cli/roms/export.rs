@@ -90,7 +90,7 @@ fn replica_source(program: &str) -> Result<(Vec<u8>, String)> {
         spec.given("listing").is_none() && spec.given("edition") != Some("original"),
         "--source writes the replica's source, and no other edition's"
     );
-    let (file, text) = rom.listing;
+    let (file, text) = rom.replica_source()?;
     Ok((text.into(), format!("the replica's source, {file}")))
 }
 

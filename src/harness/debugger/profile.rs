@@ -41,7 +41,7 @@ impl Profile {
             let (pc, before) = (timeline.machine().pc(), timeline.search().cycles());
             timeline.advance(1);
             let tally = &mut tallies[(pc.wrapping_sub(span.start) as usize).min(span.len())];
-            tally.cycles += timeline.search().cycles().saturating_sub(before);
+            tally.cycles += timeline.search().cycles().since(before);
             tally.executions += 1;
         }
         let mut routines: BTreeMap<&str, Routine> = BTreeMap::new();

@@ -10,7 +10,7 @@ use super::{Code, KeepGoing, Profile};
 use crate::chess::Game;
 use crate::machine::Machine;
 use crate::program::Answer;
-use crate::program::emulated::{Guest, Search, Setup};
+use crate::program::emulated::{EmulatedProgram, EmulatedSearch, Setup};
 
 /// No program counts arcs faster, so a run towards an arc cannot pass it.
 const FEWEST_CYCLES_AN_ARC: u64 = 4;
@@ -49,7 +49,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(guest: &'a dyn Guest, game: &'a Game) -> Result<Self> {
+    pub fn new(guest: &'a dyn EmulatedProgram, game: &'a Game) -> Result<Self> {
         let timeline = Timeline::start(guest, game)?;
         Ok(Self {
             setup: guest.setup(),
@@ -61,7 +61,7 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn search(&self) -> &dyn Search {
+    pub fn search(&self) -> &dyn EmulatedSearch {
         self.timeline.search()
     }
 
@@ -154,7 +154,7 @@ struct Journey {
 }
 
 impl Journey {
-    fn new(goal: Goal, search: &dyn Search) -> Self {
+    fn new(goal: Goal, search: &dyn EmulatedSearch) -> Self {
         Self {
             left: goal,
             arcs: search.arcs(),
@@ -164,7 +164,7 @@ impl Journey {
     }
 
     /// How many cycles can pass without passing the goal.
-    fn stride(&self, search: &dyn Search) -> u64 {
+    fn stride(&self, search: &dyn EmulatedSearch) -> u64 {
         match self.left {
             Goal::Steps(_) | Goal::StepsOver(_) => 1,
             Goal::Arcs(arcs) => {
@@ -179,7 +179,7 @@ impl Journey {
         self.departure = matches!(self.left, Goal::StepsOver(_)).then(|| Departure::of(machine));
     }
 
-    fn has_arrived(&mut self, search: &dyn Search) -> bool {
+    fn has_arrived(&mut self, search: &dyn EmulatedSearch) -> bool {
         let pc = search.machine().pc();
         if let Some(departure) = self.departure {
             self.calls.follow(departure, pc);

@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow};
 use super::KeepGoing;
 use crate::chess::Game;
 use crate::machine::Machine;
-use crate::program::emulated::{End, Guest, Runner, Search};
+use crate::program::emulated::{EmulatedProgram, EmulatedSearch, End, Runner};
 use crate::program::{Answer, Limits};
 
 /// Cycles between two chances to interrupt a run.
@@ -17,9 +17,9 @@ pub const STEPS_A_POLL: u64 = 1 << 16;
 const LONGEST_INSTRUCTION: u64 = 32;
 
 pub struct Timeline<'a> {
-    guest: &'a dyn Guest,
+    guest: &'a dyn EmulatedProgram,
     game: &'a Game,
-    search: Box<dyn Search>,
+    search: Box<dyn EmulatedSearch>,
     runner: Runner,
     end: Option<End>,
     /// The user's changes to memory, which a replay must make again.
@@ -34,7 +34,7 @@ struct Edit {
 }
 
 impl<'a> Timeline<'a> {
-    pub fn start(guest: &'a dyn Guest, game: &'a Game) -> Result<Self> {
+    pub fn start(guest: &'a dyn EmulatedProgram, game: &'a Game) -> Result<Self> {
         let limits = Limits::default();
         let search = (guest.start(game, &limits))
             .map_err(|answer| anyhow!(answer.note.unwrap_or(answer.outcome.to_string())))?;
@@ -53,7 +53,7 @@ impl<'a> Timeline<'a> {
         Self::start(self.guest, self.game)
     }
 
-    pub fn search(&self) -> &dyn Search {
+    pub fn search(&self) -> &dyn EmulatedSearch {
         &*self.search
     }
 
@@ -90,7 +90,7 @@ impl<'a> Timeline<'a> {
     pub fn poke(&mut self, address: u32, bytes: &[u8]) {
         self.search.machine_mut().poke(address, bytes);
         self.edits.push(Edit {
-            cycle: self.machine().cycles(),
+            cycle: self.machine().cycles().0,
             address,
             bytes: bytes.to_vec(),
         });
@@ -98,7 +98,7 @@ impl<'a> Timeline<'a> {
 
     /// The search as it was `steps` instructions ago, or at its start. None if interrupted.
     pub fn before(&self, steps: u64, keep_going: KeepGoing) -> Result<Option<Self>> {
-        let now = self.machine().cycles();
+        let now = self.machine().cycles().0;
         let mut reach = steps * LONGEST_INSTRUCTION;
         let boundaries = loop {
             let mut scout = self.restarted()?;
@@ -106,9 +106,9 @@ impl<'a> Timeline<'a> {
                 return Ok(None);
             }
             let mut boundaries = Vec::new();
-            while scout.machine().cycles() < now && !scout.has_ended() {
-                boundaries.push(scout.machine().cycles());
-                scout.replay_to(scout.machine().cycles() + 1, &self.edits, &mut || true);
+            while scout.machine().cycles().0 < now && !scout.has_ended() {
+                boundaries.push(scout.machine().cycles().0);
+                scout.replay_to(scout.machine().cycles().0 + 1, &self.edits, &mut || true);
             }
             if boundaries.len() as u64 >= steps || reach >= now {
                 break boundaries;
@@ -123,7 +123,7 @@ impl<'a> Timeline<'a> {
 
     fn replay_to(&mut self, cycle: u64, edits: &[Edit], keep_going: KeepGoing) -> bool {
         loop {
-            let now = self.machine().cycles();
+            let now = self.machine().cycles().0;
             let next_edit = edits.get(self.edits.len());
             match next_edit {
                 Some(edit) if edit.cycle <= now => self.poke(edit.address, &edit.bytes),

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use crate::chip::Cycles;
+
 /// 1200 baud. The monitor measures the rate from the RUBOUT that is typed after a reset.
 const BIT_CYCLES: u64 = 833;
 /// A start bit, eight data bits and two stop bits.
@@ -12,22 +14,23 @@ const FRAME_BITS: u64 = 11;
 const POLLS_THAT_MEAN_WAITING: u32 = 4;
 const LONGEST_POLLING_LOOP: u64 = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Teletype {
     pub connected: bool,
     typed: VecDeque<u8>,
     /// The last character sent to the guest, and when its start bit began.
-    sent: Option<(u8, u64)>,
+    sent: Option<(u8, Cycles)>,
     polls: u32,
-    last_poll: u64,
+    last_poll: Cycles,
     printer_line_low: bool,
     arriving: Option<Frame>,
     printed: Vec<u8>,
 }
 
 /// A character on its way to the printer.
+#[derive(Clone)]
 struct Frame {
-    next_sample: u64,
+    next_sample: Cycles,
     samples: u32,
     bits: u16,
 }
@@ -37,18 +40,18 @@ impl Teletype {
         self.typed.push_back(character);
     }
 
-    pub fn take(&mut self, now: u64) -> Vec<u8> {
+    pub fn take(&mut self, now: Cycles) -> Vec<u8> {
         self.sample_printer_line(now);
         std::mem::take(&mut self.printed)
     }
 
-    pub fn keyboard_level(&self, now: u64) -> bool {
+    pub fn keyboard_level(&self, now: Cycles) -> bool {
         self.bit_on_line(now).unwrap_or(true)
     }
 
     /// The guest reads the line.
-    pub fn poll(&mut self, now: u64) {
-        let in_loop = now.saturating_sub(self.last_poll) <= LONGEST_POLLING_LOOP;
+    pub fn poll(&mut self, now: Cycles) {
+        let in_loop = now.since(self.last_poll) <= LONGEST_POLLING_LOOP;
         self.polls = if in_loop {
             self.polls.saturating_add(1)
         } else {
@@ -68,7 +71,7 @@ impl Teletype {
     }
 
     /// The guest wrote to a port, which leaves the printer's line at this level.
-    pub fn drive_printer(&mut self, high: bool, now: u64) {
+    pub fn drive_printer(&mut self, high: bool, now: Cycles) {
         self.polls = 0;
         self.sample_printer_line(now);
         if self.connected && !high && !self.printer_line_low && self.arriving.is_none() {
@@ -82,15 +85,15 @@ impl Teletype {
         self.printer_line_low = !high;
     }
 
-    fn bit_on_line(&self, now: u64) -> Option<bool> {
+    fn bit_on_line(&self, now: Cycles) -> Option<bool> {
         let (character, start) = self.sent?;
-        let bit = now.saturating_sub(start) / BIT_CYCLES;
+        let bit = now.since(start) / BIT_CYCLES;
         let frame = 0xFE00 | u16::from(character) << 1;
         (bit < FRAME_BITS).then(|| frame >> bit & 1 != 0)
     }
 
     /// Takes the samples that have fallen due, one in the middle of each bit.
-    fn sample_printer_line(&mut self, now: u64) {
+    fn sample_printer_line(&mut self, now: Cycles) {
         while let Some(frame) = self
             .arriving
             .as_mut()

@@ -5,8 +5,9 @@
 use fastrand::Rng;
 
 use super::generators::{self, Sample};
-use crate::machine::computer::{Computer, Hardware};
-use crate::machine::{Core, Machine, Probes, Stop};
+use crate::chip::Processor;
+use crate::machine::computer::Computer;
+use crate::machine::{Core, Machine, Panel, Probes, Stop};
 use crate::translate::Translator;
 
 const PROGRAMS: u64 = 24;
@@ -27,7 +28,10 @@ fn the_cores_agree_on_370_programs() {
     fuzz(generators::s370);
 }
 
-fn fuzz<H: Hardware>(generate: fn(&mut Rng) -> Sample<H>) {
+fn fuzz<P: Processor>(generate: fn(&mut Rng) -> Sample<P>)
+where
+    Computer<P>: Panel,
+{
     let programs = std::env::var("RELIVE_FUZZ").map_or(PROGRAMS, |count| count.parse().unwrap());
     let (mut cycles, mut translated) = (0, 0);
     for seed in 0..programs {
@@ -44,7 +48,7 @@ fn fuzz<H: Hardware>(generate: fn(&mut Rng) -> Sample<H>) {
             pair.meddle();
             let before = pair.translator.cycles();
             pair.run();
-            cycles += pair.translator.cycles() - before;
+            cycles += pair.translator.cycles().since(before);
         }
         pair.compare_memory();
         translated += pair.translator.translated_cycles;
@@ -55,15 +59,18 @@ fn fuzz<H: Hardware>(generate: fn(&mut Rng) -> Sample<H>) {
     );
 }
 
-struct Pair<H> {
+struct Pair<P> {
     seed: u64,
     rng: Rng,
-    interpreter: Sample<H>,
-    translator: Computer<H>,
+    interpreter: Sample<P>,
+    translator: Computer<P>,
 }
 
-impl<H: Hardware> Pair<H> {
-    fn both(&mut self, action: impl Fn(&mut Computer<H>)) {
+impl<P: Processor> Pair<P>
+where
+    Computer<P>: Panel,
+{
+    fn both(&mut self, action: impl Fn(&mut Computer<P>)) {
         action(&mut self.interpreter.machine);
         action(&mut self.translator);
     }
@@ -103,7 +110,7 @@ impl<H: Hardware> Pair<H> {
 
     fn run(&mut self) {
         let until = self.translator.cycles() + self.rng.u64(1..6000);
-        let observe = |machine: &mut Computer<H>| {
+        let observe = |machine: &mut Computer<P>| {
             (
                 machine.run(until),
                 machine.cycles(),

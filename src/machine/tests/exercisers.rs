@@ -1,9 +1,8 @@
 //! Other people's processor tests, from the folder `RELIVE_ORIGINALS`.
 
-use super::{original, skip};
-use crate::machine::kim1::Kim1;
+use super::{Bare6502, original, skip};
 use crate::machine::z80::{Reg8, Reg16, Z80};
-use crate::machine::{Core, Machine, Probes, Stop};
+use crate::machine::{Core, Cycles, Machine, Probes, Stop};
 
 #[test]
 #[ignore = "slow: 30 million instructions on each core"]
@@ -14,7 +13,7 @@ fn both_cores_pass_dormanns_functional_test() {
         return;
     };
     let [interpreted, translated] = [Core::Interpreter, Core::Translator].map(|core| {
-        let mut machine = Kim1::all_ram();
+        let mut machine = Bare6502::new();
         machine.set_core(core);
         machine.poke(0, &image);
         machine.jump(START);
@@ -23,7 +22,7 @@ fn both_cores_pass_dormanns_functional_test() {
             counter: None,
         });
         assert_eq!(
-            machine.run(200_000_000),
+            machine.run(Cycles(200_000_000)),
             Stop::Break,
             "{core:?} is trapped at {:04X}",
             machine.pc()
@@ -65,7 +64,7 @@ fn run_zexdoc(core: Core) {
         counter: None,
     });
     let mut printed = Vec::new();
-    while machine.run(50_000_000_000) == Stop::Break && machine.pc() == SYSTEM_CALL {
+    while machine.run(Cycles(50_000_000_000)) == Stop::Break && machine.pc() == SYSTEM_CALL {
         if machine.get8(Reg8::C) == 2 {
             printed.push(machine.get8(Reg8::E));
         } else {
@@ -75,5 +74,5 @@ fn run_zexdoc(core: Core) {
     }
     let printed = String::from_utf8_lossy(&printed);
     assert_eq!(printed.matches("OK").count(), 67, "{printed}");
-    assert_eq!(machine.cycles(), 46_734_977_142);
+    assert_eq!(machine.cycles(), Cycles(46_734_977_142));
 }

@@ -6,14 +6,18 @@ use fastrand::Rng;
 use mos6502::Variant;
 use mos6502::instruction::{AddressingMode, Instruction, Nmos6502};
 
+use crate::chip::mos6502::Mos6502;
+use crate::chip::s370::S370;
+use crate::chip::z80;
 use crate::machine::Machine;
 use crate::machine::computer::Computer;
 use crate::machine::kim1::{self, Kim1};
-use crate::machine::s370::{self, System370};
-use crate::machine::z80::{self, Reg16, Z80};
+use crate::machine::s370::System370;
+use crate::machine::z80::{Reg16, Z80};
+use crate::translate::Memory;
 
-pub struct Sample<H> {
-    pub machine: Computer<H>,
+pub struct Sample<P> {
+    pub machine: Computer<P>,
     /// The addresses of the instructions.
     pub starts: Vec<u32>,
     /// The memory that the program is likely to change.
@@ -57,7 +61,7 @@ fn awkward_bytes(rng: &mut Rng, count: usize) -> Vec<u8> {
         .collect()
 }
 
-pub fn mos6502(rng: &mut Rng) -> Sample<kim1::Processor> {
+pub fn mos6502(rng: &mut Rng) -> Sample<Mos6502<kim1::Board>> {
     use Instruction::*;
     let mut machine = Kim1::new(rng.bool());
     machine.poke(0, &awkward_bytes(rng, 0x400));
@@ -107,7 +111,7 @@ pub fn mos6502(rng: &mut Rng) -> Sample<kim1::Processor> {
     }
 }
 
-pub fn z80(rng: &mut Rng) -> Sample<z80::Processor> {
+pub fn z80(rng: &mut Rng) -> Sample<z80::Z80<Memory>> {
     let mut machine = Z80::new();
     machine.poke(0xFE00, &awkward_bytes(rng, 0x600));
     let origin = rng.choice([0, 0x100, 0x4000, 0x4000]).unwrap();
@@ -181,7 +185,7 @@ fn z80_instruction(rng: &mut Rng, address: u32, target: u32, is_last: bool) -> V
     }
 }
 
-pub fn s370(rng: &mut Rng) -> Sample<s370::Processor> {
+pub fn s370(rng: &mut Rng) -> Sample<S370> {
     let mut machine = System370::new();
     machine.poke(0xFF_FE00, &awkward_bytes(rng, 0x600));
     machine.poke(0x8000, &awkward_bytes(rng, 0x200));

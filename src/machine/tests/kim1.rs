@@ -1,15 +1,15 @@
 //! The KIM-1's memory map and devices.
 
 use super::{original, register, start};
-use crate::machine::Machine;
-use crate::machine::kim1::Kim1;
+use crate::machine::kim1::{Kim1, ST, digit};
+use crate::machine::{Cycles, Machine, Panel};
 
 /// A bare board that has run the statements, and idles after them.
 fn after(statements: &str, prepare: impl FnOnce(&mut Kim1)) -> Kim1 {
     let mut kim = Kim1::new(false);
     prepare(&mut kim);
     start(&mut kim, &format!(" *=$200/GO {statements}/IDLE JMP IDLE"));
-    kim.run(100_000);
+    kim.run(Cycles(100_000));
     kim
 }
 
@@ -26,7 +26,7 @@ fn the_map_repeats_and_only_ram_takes_stores() {
 #[test]
 fn a_key_pulls_its_bit_low_in_its_own_row_alone() {
     let scan = "LDA #$1E/ STA $1743/ LDX $1740/ LDA #2/ STA $1742/ LDY $1740";
-    let kim = after(scan, |kim| kim.press(9));
+    let kim = after(scan, |kim| kim.press(digit(9)));
     assert_eq!([register(&kim, "X"), register(&kim, "Y")], [0xFF, 0xEF]);
 }
 
@@ -46,7 +46,7 @@ fn the_timer_expires_one_cycle_after_its_count_and_runs_on() {
     start(&mut kim, " *=$200/GO LDA #3/ STA $1705/IDLE JMP IDLE");
     let started = 6;
     let mut flag_and_count_at = |cycles: u64| {
-        kim.run(started + cycles);
+        kim.run(Cycles(started + cycles));
         (kim.peek(0x1707), kim.peek(0x1706))
     };
     assert_eq!(flag_and_count_at(9), (0, 1));
@@ -57,7 +57,7 @@ fn the_timer_expires_one_cycle_after_its_count_and_runs_on() {
 #[test]
 fn the_stop_key_saves_the_address_and_takes_the_vector() {
     let mut kim = after("NOP", |kim| kim.poke(0x1FFA, &[0x00, 0x03]));
-    kim.nmi();
+    kim.press(ST);
     assert_eq!(
         (kim.pc(), kim.peek(0x1FF), kim.peek(0x1FE)),
         (0x300, 0x02, 0x01)
@@ -75,9 +75,9 @@ fn the_original_monitor_talks_to_the_teletype() {
     kim.reset();
     b"\x7F0200 A9."
         .iter()
-        .for_each(|&character| kim.teletype_send(character));
-    kim.run(2_000_000);
-    let printed = String::from_utf8(kim.teletype_take()).unwrap();
+        .for_each(|&character| kim.send(character));
+    kim.run(Cycles(2_000_000));
+    let printed = String::from_utf8(kim.take_printed()).unwrap();
     assert!(
         printed.contains("KIM") && printed.contains("0201 00"),
         "{printed:?}"

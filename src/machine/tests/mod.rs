@@ -3,15 +3,33 @@
 mod differential;
 mod exercisers;
 mod generators;
+mod interrupts;
 mod kim1;
 mod processors;
 mod translator;
 
 use std::path::Path;
 
-use super::Machine;
+use super::computer::Computer;
+use super::{Machine, Panel};
 use crate::asm::{Assembly, assemble};
+use crate::chip::mos6502::Mos6502;
 use crate::support::testing::skip;
+use crate::translate::{Memory, MemoryMap};
+
+/// The processor alone with 64K of RAM, which test programs expect.
+type Bare6502 = Computer<Mos6502<Memory>>;
+
+impl Bare6502 {
+    fn new() -> Self {
+        Self::with(Mos6502::new(Memory::new(MemoryMap {
+            address_bits: 16,
+            ..MemoryMap::default()
+        })))
+    }
+}
+
+impl Panel for Bare6502 {}
 
 /// Assembles statements that are set apart by `/`, loads them, and jumps to the label `GO`.
 fn start(machine: &mut dyn Machine, source: &str) -> Assembly {

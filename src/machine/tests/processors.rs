@@ -4,17 +4,17 @@ use super::{register, start};
 use crate::machine::kim1::Kim1;
 use crate::machine::s370::System370;
 use crate::machine::z80::{Reg8, Z80};
-use crate::machine::{Machine, Stop};
+use crate::machine::{Cycles, Machine, Stop};
 
 /// The cycles of the last statement, each of the others having been executed once.
 fn cycles_of_last(machine: &mut dyn Machine, source: &str) -> u64 {
     let assembly = start(machine, source);
     let mut before = 0;
     for _ in assembly.lines.iter().filter(|line| line.is_instruction) {
-        before = machine.cycles();
+        before = machine.cycles().0;
         assert_eq!(machine.step(), Stop::Limit);
     }
-    machine.cycles() - before
+    machine.cycles().0 - before
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_fault_names_its_cause_and_stays_at_its_instruction() {
     ];
     for (mut machine, source, cause) in cases {
         let bad = start(&mut *machine, source).symbols["BAD"];
-        let Stop::Fault(fault) = machine.run(1000) else {
+        let Stop::Fault(fault) = machine.run(Cycles(1000)) else {
             panic!("{source} did not fault")
         };
         assert!(fault.cause.contains(cause), "{fault}");

@@ -4,7 +4,7 @@ use super::start;
 use crate::machine::kim1::Kim1;
 use crate::machine::s370::System370;
 use crate::machine::z80::{Reg8, Z80};
-use crate::machine::{Machine, Probes, Stop};
+use crate::machine::{Cycles, Machine, Probes, Stop};
 use crate::translate::Translator;
 
 const HOT_THRESHOLD: u64 = 1000;
@@ -19,10 +19,10 @@ fn eager_z80(source: &str) -> (Z80, u32) {
 #[test]
 fn a_fresh_machine_finds_the_translation_ready() {
     let source = " ORG 1234H/GO INC A/MARK JR GO";
-    eager_z80(source).0.run(100_000);
+    eager_z80(source).0.run(Cycles(100_000));
     let mut fresh = Z80::new();
     start(&mut fresh, source);
-    fresh.run(10_000);
+    fresh.run(Cycles(10_000));
     assert!(fresh.translated_cycles > 9_900);
 }
 
@@ -37,16 +37,16 @@ fn single_steps_translate_nothing() {
 #[test]
 fn a_poke_and_a_new_break_in_translated_code_are_noticed() {
     let (mut z80, mark) = eager_z80(" ORG 3456H/GO NOP/MARK LD A,1/ JR GO");
-    z80.run(100_000);
+    z80.run(Cycles(100_000));
     assert!(z80.translated_cycles > 0);
     z80.poke(mark + 1, &[2]);
-    z80.run(200_000);
+    z80.run(Cycles(200_000));
     assert_eq!(z80.get8(Reg8::A), 2);
     z80.set_probes(Probes {
         breaks: vec![mark],
         counter: None,
     });
-    assert_eq!((z80.run(300_000), z80.pc()), (Stop::Break, mark));
+    assert_eq!((z80.run(Cycles(300_000)), z80.pc()), (Stop::Break, mark));
 }
 
 #[test]
@@ -59,8 +59,11 @@ fn a_guest_that_keeps_changing_one_instruction_has_the_rest_translated() {
         breaks: vec![done],
         counter: Some(0x345),
     });
-    assert_eq!((kim.run(1_000_000), kim.count()), (Stop::Break, 201));
-    assert!(kim.translated_cycles > kim.cycles() * 9 / 10);
+    assert_eq!(
+        (kim.run(Cycles(1_000_000)), kim.count()),
+        (Stop::Break, 201)
+    );
+    assert!(kim.translated_cycles > kim.cycles().0 * 9 / 10);
 }
 
 #[test]
@@ -68,9 +71,9 @@ fn a_base_register_that_changes_after_all_is_no_longer_assumed() {
     let mut machine = System370::new();
     machine.translator = Translator::with_hot_threshold(HOT_THRESHOLD);
     start(&mut machine, " START X'400'/GO L 2,0(,3)/ AR 3,4/ B X'400'");
-    machine.run(30_000);
+    machine.run(Cycles(30_000));
     machine.set_register(4, 1);
-    machine.run(330_000);
+    machine.run(Cycles(330_000));
     assert_eq!(machine.register(3), 100_000);
     assert!(machine.translated_cycles > 300_000);
 }

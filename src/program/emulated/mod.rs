@@ -8,22 +8,25 @@ use shakmaty::{Board, Move};
 
 use super::{Answer, Event, Flow, Limits, Outcome, Progress};
 use crate::chess::Game;
-use crate::machine::{Machine, Probes};
+use crate::machine::{Cycles, Machine, Probes};
 pub use run::{End, Runner, run, search, watch};
 pub use setup::{CORE, EDITION, LISTING, Setup, budget_setting};
 
 /// The adapter of an emulated program.
-pub trait Guest {
+pub trait EmulatedProgram {
     fn setup(&self) -> &Setup;
 
     /// Loads a machine with the position, and leaves it at the start of the search with
-    /// [`Search::probes`] set. The error is the whole answer, for a position that the program
+    /// [`EmulatedSearch::probes`] set. The error is the whole answer, for a position that the program
     /// cannot hold or a guest that fails before it searches.
-    fn start(&self, game: &Game, limits: &Limits) -> Result<Box<dyn Search>, Box<Answer>>;
+    fn start(&self, game: &Game, limits: &Limits) -> Result<Box<dyn EmulatedSearch>, Box<Answer>>;
 }
 
 /// One search on one machine. The debugger steps it, and [`run`] runs it.
-pub trait Search {
+pub trait EmulatedSearch {
+    /// A copy that goes on by itself from this instant.
+    fn snapshot(&self) -> Box<dyn EmulatedSearch>;
+
     fn machine(&self) -> &dyn Machine;
 
     fn machine_mut(&mut self) -> &mut dyn Machine;
@@ -36,7 +39,7 @@ pub trait Search {
     fn at_break(&mut self, events: &mut Vec<Event>) -> Flow;
 
     /// The search's cycles so far, as a record counts them.
-    fn cycles(&self) -> u64;
+    fn cycles(&self) -> Cycles;
 
     fn arcs(&self) -> u64;
 
@@ -61,6 +64,12 @@ pub trait Search {
     /// At [`root_move_break`](Self::root_move_break): whether this arrival is for a root move.
     fn is_root_move(&self) -> bool {
         true
+    }
+}
+
+impl Clone for Box<dyn EmulatedSearch> {
+    fn clone(&self) -> Self {
+        self.snapshot()
     }
 }
 

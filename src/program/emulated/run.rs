@@ -1,8 +1,8 @@
 //! Running a search to its end, its budget or its observer's word.
 
-use super::{Guest, Search, Setup, wild_store};
+use super::{EmulatedProgram, EmulatedSearch, Setup, wild_store};
 use crate::chess::Game;
-use crate::machine::{Fault, Stop};
+use crate::machine::{Cycles, Fault, Stop};
 use crate::program::{Answer, Event, Flow, Limits, Observer, Outcome, Progress};
 
 /// How far to run for each arc that a limit leaves. It is below any program's average, so the
@@ -26,9 +26,9 @@ pub enum End {
 #[derive(Clone, Debug)]
 pub struct Runner {
     seconds: f64,
-    budget: u64,
+    budget: Cycles,
     /// An adapter may leave cycles out of its count, so a guest lost among them needs this stop.
-    backstop: u64,
+    backstop: Cycles,
     breaks: u64,
     /// The arcs when `breaks` was last a multiple of [`MAX_IDLE_BREAKS`].
     arcs_then: Option<u64>,
@@ -37,15 +37,13 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new<S: Search + ?Sized>(setup: &Setup, search: &S, limits: &Limits) -> Self {
+    pub fn new<S: EmulatedSearch + ?Sized>(setup: &Setup, search: &S, limits: &Limits) -> Self {
         let seconds = limits.budget.map_or(setup.budget, |s| s.min(setup.budget));
         let budget = setup.cycles(seconds);
         Self {
             seconds,
             budget,
-            backstop: (search.machine().cycles())
-                .saturating_add(budget.saturating_mul(2))
-                .saturating_add(setup.cycles(10.0)),
+            backstop: search.machine().cycles() + budget + budget + setup.cycles(10.0),
             breaks: 0,
             arcs_then: None,
             events: Vec::new(),
@@ -53,15 +51,14 @@ impl Runner {
     }
 
     /// Runs to machine cycle `until` or the next break, which `watch` sees before the adapter.
-    pub fn advance<S: Search + ?Sized>(
+    pub fn advance<S: EmulatedSearch + ?Sized>(
         &mut self,
         search: &mut S,
-        until: u64,
+        until: Cycles,
         watch: &mut dyn FnMut(&S),
     ) -> Option<End> {
         let now = search.machine().cycles();
-        let spent_at = now.saturating_add(self.budget.saturating_sub(search.cycles()));
-        let spent_at = spent_at.min(self.backstop);
+        let spent_at = (now + (self.budget - search.cycles())).min(self.backstop);
         if now >= spent_at {
             return Some(End::Budget);
         }
@@ -78,13 +75,18 @@ impl Runner {
         }
     }
 
-    fn is_looping<S: Search + ?Sized>(&mut self, search: &S) -> bool {
+    fn is_looping<S: EmulatedSearch + ?Sized>(&mut self, search: &S) -> bool {
         self.breaks += 1;
         self.breaks.is_multiple_of(MAX_IDLE_BREAKS)
             && self.arcs_then.replace(search.arcs()) == Some(search.arcs())
     }
 
-    pub fn conclude<S: Search + ?Sized>(&self, setup: &Setup, search: &S, end: &End) -> Answer {
+    pub fn conclude<S: EmulatedSearch + ?Sized>(
+        &self,
+        setup: &Setup,
+        search: &S,
+        end: &End,
+    ) -> Answer {
         let mut answer = search.answer();
         let mut stop = |cause: &str| {
             let place = search.locate(setup, search.machine().pc());
@@ -109,7 +111,7 @@ impl Runner {
         }
         Answer {
             arcs: Some(search.arcs()),
-            cycles: Some(search.cycles()),
+            cycles: Some(search.cycles().0),
             machine_seconds: Some(setup.seconds(search.cycles())),
             ..answer
         }
@@ -118,7 +120,7 @@ impl Runner {
 
 /// Starts a search and runs it to its end.
 pub fn search(
-    guest: &dyn Guest,
+    guest: &dyn EmulatedProgram,
     game: &Game,
     limits: &Limits,
     observer: Option<&mut dyn Observer>,
@@ -130,8 +132,8 @@ pub fn search(
 }
 
 /// Runs a search that `guest` has started with this game and these limits.
-pub fn run<S: Search + ?Sized>(
-    guest: &dyn Guest,
+pub fn run<S: EmulatedSearch + ?Sized>(
+    guest: &dyn EmulatedProgram,
     game: &Game,
     search: &mut S,
     limits: &Limits,
@@ -142,8 +144,8 @@ pub fn run<S: Search + ?Sized>(
 }
 
 /// As [`run`] with no limits, and with further breaks. `see` comes before the adapter at each.
-pub fn watch<S: Search>(
-    guest: &dyn Guest,
+pub fn watch<S: EmulatedSearch>(
+    guest: &dyn EmulatedProgram,
     game: &Game,
     search: &mut S,
     breaks: Vec<u32>,
@@ -157,7 +159,7 @@ pub fn watch<S: Search>(
     wild_store::add_to_note(answer, guest, game, &limits, search.machine())
 }
 
-fn drive<S: Search + ?Sized>(
+fn drive<S: EmulatedSearch + ?Sized>(
     setup: &Setup,
     search: &mut S,
     limits: &Limits,
@@ -165,22 +167,22 @@ fn drive<S: Search + ?Sized>(
     watch: &mut dyn FnMut(&S),
 ) -> Answer {
     let mut runner = Runner::new(setup, search, limits);
-    let mut next_report = 0;
+    let mut next_report = Cycles(0);
     let end = loop {
         let now = search.machine().cycles();
-        let mut until = u64::MAX;
+        let mut until = Cycles::NEVER;
         if let Some(arcs) = limits.arcs {
             if search.arcs() >= arcs {
                 break End::Interrupted;
             }
-            until = now.saturating_add((arcs - search.arcs()).saturating_mul(STRIDE_AN_ARC));
+            until = now + (arcs - search.arcs()).saturating_mul(STRIDE_AN_ARC);
         }
         if let Some(observer) = &mut observer {
             if now >= next_report {
                 if observer.progress(&progress(setup, search)) == Flow::Stop {
                     break End::Interrupted;
                 }
-                next_report = now.saturating_add(setup.cycles(observer.interval()).max(1));
+                next_report = now + setup.cycles(observer.interval()).max(Cycles(1));
             }
             until = until.min(next_report);
         }
@@ -197,7 +199,7 @@ fn drive<S: Search + ?Sized>(
     runner.conclude(setup, search, &end)
 }
 
-fn progress<S: Search + ?Sized>(setup: &Setup, search: &S) -> Progress {
+fn progress<S: EmulatedSearch + ?Sized>(setup: &Setup, search: &S) -> Progress {
     Progress {
         arcs: search.arcs(),
         machine_seconds: Some(setup.seconds(search.cycles())),

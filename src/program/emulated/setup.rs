@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::machine::Core;
+use crate::machine::{Clock, Core, Cycles};
 use crate::program::Spec;
 use crate::program::options::{Kind, Setting};
 use crate::rom::{Edition, EditionChoice};
@@ -44,7 +44,7 @@ pub struct Setup {
     pub edition: Edition,
     pub core: Core,
     pub budget: f64,
-    pub cycles_per_second: f64,
+    pub clock: Clock,
 }
 
 impl Setup {
@@ -69,16 +69,16 @@ impl Setup {
                 _ => Core::Translator,
             },
             budget: spec.number("budget").unwrap_or(f64::INFINITY),
-            cycles_per_second: hardware.cycles_per_second,
+            clock: hardware.clock,
         })
     }
 
-    pub fn cycles(&self, seconds: f64) -> u64 {
-        (seconds * self.cycles_per_second).ceil() as u64
+    pub fn cycles(&self, seconds: f64) -> Cycles {
+        self.clock.cycles(seconds)
     }
 
-    pub fn seconds(&self, cycles: u64) -> f64 {
-        cycles as f64 / self.cycles_per_second
+    pub fn seconds(&self, cycles: Cycles) -> f64 {
+        self.clock.seconds(cycles)
     }
 
     /// Where an address is, as a user can find it: a source line if there is one.

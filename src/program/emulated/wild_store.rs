@@ -3,9 +3,9 @@
 //! The crash comes long after the store, in code that is not to blame. A search is
 //! deterministic, so it can be run again to catch the store in the act.
 
-use super::{Guest, Runner};
+use super::{EmulatedProgram, Runner};
 use crate::chess::Game;
-use crate::machine::Machine;
+use crate::machine::{Cycles, Machine};
 use crate::program::{Answer, Limits, Outcome};
 use crate::rom::EditionKind;
 
@@ -15,7 +15,7 @@ const STRIDE: u64 = 1_000_000;
 /// Adds the store to the cause of a failure. `wreck` is the machine that gave the answer.
 pub fn add_to_note(
     mut answer: Answer,
-    guest: &dyn Guest,
+    guest: &dyn EmulatedProgram,
     game: &Game,
     limits: &Limits,
     wreck: &dyn Machine,
@@ -30,7 +30,12 @@ pub fn add_to_note(
 }
 
 /// Names the store, if the instructions in `wreck` are no longer those that were loaded.
-fn find(guest: &dyn Guest, game: &Game, limits: &Limits, wreck: &dyn Machine) -> Option<String> {
+fn find(
+    guest: &dyn EmulatedProgram,
+    game: &Game,
+    limits: &Limits,
+    wreck: &dyn Machine,
+) -> Option<String> {
     let setup = guest.setup();
     if setup.edition.kind != EditionKind::Custom {
         return None;
@@ -46,7 +51,7 @@ fn find(guest: &dyn Guest, game: &Game, limits: &Limits, wreck: &dyn Machine) ->
         return None;
     }
     // Gives the cycle and address at which the stretch that does the damage starts, and its victim.
-    let replay = |stride_at: &dyn Fn(u64) -> u64| {
+    let replay = |stride_at: &dyn Fn(Cycles) -> u64| {
         let mut search = guest.start(game, limits).ok()?;
         let mut runner = Runner::new(setup, &*search, limits);
         loop {
@@ -62,7 +67,7 @@ fn find(guest: &dyn Guest, game: &Game, limits: &Limits, wreck: &dyn Machine) ->
         }
     };
     let (stretch, ..) = replay(&|_| STRIDE)?;
-    let (_, store, victim) = replay(&|now| stretch.saturating_sub(now).max(1))?;
+    let (_, store, victim) = replay(&|now| stretch.since(now).max(1))?;
     Some(format!(
         "before that, a wild store at {} overwrote the instruction at {}",
         setup.locate(store),

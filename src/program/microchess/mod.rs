@@ -19,19 +19,20 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use shakmaty::{Chess, Move, Position, Role};
 
-use super::emulated::{self, CORE, EDITION, Guest, LISTING, Setup, budget_setting};
+use super::emulated::{self, CORE, EDITION, EmulatedProgram, LISTING, Setup, budget_setting};
 use super::entry::{Controls, Entry, Level, Levels, PeriodMachine, Reference};
 use super::explanation::Explanation;
 use super::options::{Kind, OFF, ON, Setting};
 use super::{Answer, Evaluation, Event, Limits, Observer, Outcome, Program, Spec};
 use crate::asm::Isa;
 use crate::chess::Game;
+use crate::machine::kim1;
 use crate::rom::patch::MCCORMACK_PARTS;
 use crate::rom::{EditionKind, Rom};
 use configured::{ConfiguredImage, LEVELS};
 use operator::{Operator, Response};
 use plan::Plan;
-use search::{Question, Search};
+use search::{MicrochessSearch, Question};
 
 pub static ENTRY: Entry = Entry {
     name: "microchess",
@@ -39,7 +40,7 @@ pub static ENTRY: Entry = Entry {
     credit: "Peter Jennings, 1976",
     hardware: Some(PeriodMachine {
         name: "KIM-1",
-        cycles_per_second: 1e6,
+        clock: kim1::CLOCK,
         rom: &ROM,
         import: "relive roms download",
         controls: Some(Controls::Keypad {
@@ -68,10 +69,10 @@ pub static ENTRY: Entry = Entry {
 static ROM: Rom = Rom {
     name: "microchess",
     isa: Isa::Mos6502,
-    listing: (
+    replica: Some((
         "microchess.a65",
         include_str!("../../../listings/microchess.a65"),
-    ),
+    )),
     original_addresses: include_str!("../../../roms/addresses/microchess.toml"),
 };
 
@@ -125,7 +126,7 @@ struct Microchess(Arc<ConfiguredImage>);
 /// Where things stand once the operator has pressed PC.
 struct Beginning {
     /// The error is the whole answer: a stored move, or a failure.
-    search: Result<Search, Box<Answer>>,
+    search: Result<MicrochessSearch, Box<Answer>>,
     events: Vec<operator::Step>,
     note: Option<String>,
 }
@@ -170,7 +171,12 @@ impl Microchess {
         let search = match response {
             Ok(Response::Searches) => {
                 let depth = configured.level(limits.depth) as u32 + 1;
-                Ok(Search::new(kim, question, Arc::clone(configured), depth))
+                Ok(MicrochessSearch::new(
+                    kim,
+                    question,
+                    Arc::clone(configured),
+                    depth,
+                ))
             }
             Ok(Response::Moved) => {
                 events.extend(operator::look(&mut kim).map(operator::Step::Display));
@@ -199,7 +205,7 @@ impl Microchess {
 
 /// A game goes on when the program errs only because it takes a man for what it is not: the
 /// arbiter has it play the legal move that it scored highest.
-fn arbitrate(search: &Search, answer: Answer) -> Answer {
+fn arbitrate(search: &MicrochessSearch, answer: Answer) -> Answer {
     let Question { game, men } = &search.question;
     let Some(stand_ins) = actions::describe_stand_ins(men, game.position()) else {
         return answer;
@@ -286,12 +292,12 @@ impl Program for Microchess {
         }
     }
 
-    fn guest(&self) -> Option<&dyn Guest> {
+    fn emulated(&self) -> Option<&dyn EmulatedProgram> {
         Some(self)
     }
 }
 
-impl Guest for Microchess {
+impl EmulatedProgram for Microchess {
     fn setup(&self) -> &Setup {
         &self.0.setup
     }
@@ -300,7 +306,7 @@ impl Guest for Microchess {
         &self,
         game: &Game,
         limits: &Limits,
-    ) -> Result<Box<dyn emulated::Search>, Box<Answer>> {
+    ) -> Result<Box<dyn emulated::EmulatedSearch>, Box<Answer>> {
         let mut search = self.begin(game, limits).search?;
         search.follow_board();
         Ok(Box::new(search))

@@ -5,12 +5,11 @@ use shakmaty::Color;
 use super::actions::OperatorAction;
 use super::configured::ConfiguredImage;
 use super::diagnosis::stray_break;
-use super::keypad::Key;
 use super::men::{CAPTURED, encode, list_index};
 use super::opening;
 use super::plan::Plan;
-use crate::machine::kim1::Kim1;
-use crate::machine::{Fault, Machine, Probes, Stop};
+use crate::machine::kim1::{self, Kim1};
+use crate::machine::{Fault, Key, Machine, Panel, Probes, Stop};
 use crate::program::Event;
 
 /// Cycles for which a key is held, and then left alone: enough for the monitor to scan the
@@ -23,9 +22,9 @@ const PATIENCE: u64 = 10_000_000;
 /// spends its waits in the display's delay loop again and again, has them translated.
 const KEYING_WORTH_TRANSLATING: u64 = 30_000;
 
-const NEW_GAME: Key = Key::Digit(0xC);
-const EXCHANGE_SIDES: Key = Key::Digit(0xE);
-const ENTER: Key = Key::Digit(0xF);
+const NEW_GAME: Key = kim1::digit(0xC);
+const EXCHANGE_SIDES: Key = kim1::digit(0xE);
+const ENTER: Key = kim1::digit(0xF);
 
 pub struct Operator<'a> {
     pub kim: Kim1,
@@ -105,7 +104,7 @@ impl<'a> Operator<'a> {
     }
 
     fn keys(&self, action: OperatorAction) -> Vec<Key> {
-        let digits = |square| Key::digits(encode(square, self.side));
+        let digits = |square| kim1::digits(encode(square, self.side));
         match action {
             OperatorAction::Shift { from, to } => {
                 [&digits(from)[..], &digits(to), &[ENTER]].concat()
@@ -119,21 +118,21 @@ impl<'a> Operator<'a> {
                 let store = |slot, byte: [Key; 2]| {
                     let address =
                         self.configured.at.our_men + list_index(color, slot, self.side) as u32;
-                    [&open(address)[..], &[Key::Data], &byte].concat()
+                    [&open(address)[..], &[kim1::DA], &byte].concat()
                 };
                 let stores = [
-                    store(pawn_slot, Key::digits(CAPTURED)),
+                    store(pawn_slot, kim1::digits(CAPTURED)),
                     store(slot, digits(square)),
                 ];
                 let resume = open(self.configured.at.start);
-                [&[Key::Stop], &stores.concat()[..], &resume, &[Key::Go]].concat()
+                [&[kim1::ST], &stores.concat()[..], &resume, &[kim1::GO]].concat()
             }
         }
     }
 
     fn tap(&mut self, key: Key) -> Result<(), Fault> {
         self.events.push(Step::Key(key));
-        key.press(&mut self.kim);
+        self.kim.press(key);
         wait(&mut self.kim, TOUCH)?;
         self.kim.release();
         self.events.push(Step::Display(look(&mut self.kim)?));
@@ -142,8 +141,8 @@ impl<'a> Operator<'a> {
 
     fn ask_for_a_move(&mut self, pointer: u8) -> Result<Response, Fault> {
         let at = self.configured.at;
-        self.events.push(Step::Key(Key::Pc));
-        Key::Pc.press(&mut self.kim);
+        self.events.push(Step::Key(kim1::PC));
+        self.kim.press(kim1::PC);
         let deadline = self.kim.cycles() + PATIENCE;
         let response = loop {
             match self.kim.run(deadline) {
@@ -179,8 +178,8 @@ impl<'a> Operator<'a> {
 
 /// The keys that open an address in the monitor.
 fn open(address: u32) -> Vec<Key> {
-    let [low, high] = (address as u16).to_le_bytes().map(Key::digits);
-    [&[Key::Address][..], &high, &low].concat()
+    let [low, high] = (address as u16).to_le_bytes().map(kim1::digits);
+    [&[kim1::AD][..], &high, &low].concat()
 }
 
 fn wait(kim: &mut Kim1, cycles: u64) -> Result<(), Fault> {

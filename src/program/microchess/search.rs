@@ -11,7 +11,7 @@ use super::men::{self, Lists, Men};
 use super::operator::look;
 use crate::chess::Game;
 use crate::machine::kim1::Kim1;
-use crate::machine::{Core, FIRST_HOT_THRESHOLD, Fault, Machine, Probes};
+use crate::machine::{Core, Cycles, FIRST_HOT_THRESHOLD, Fault, Machine, Probes};
 use crate::program::emulated::{self, Setup, referee};
 use crate::program::{Answer, Event, Flow, Outcome, Progress};
 
@@ -21,6 +21,7 @@ pub const LOWEST_PLAYABLE: u8 = 0x0F;
 const RTS: u64 = 6;
 
 /// The position that was asked about, and the slots that its men were given.
+#[derive(Clone)]
 pub struct Question {
     pub game: Game,
     pub men: Men,
@@ -61,16 +62,17 @@ impl Question {
     }
 }
 
-pub struct Search {
+#[derive(Clone)]
+pub struct MicrochessSearch {
     pub kim: Kim1,
     pub question: Question,
     pub configured: Arc<ConfiguredImage>,
     depth: u32,
     /// The machine's clock at the start, moved on by all the time spent in the monitor.
-    origin: u64,
-    in_monitor_since: Option<u64>,
+    origin: Cycles,
+    in_monitor_since: Option<Cycles>,
     /// When the monitor's last return is done, and the search's clock runs again.
-    back_at: u64,
+    back_at: Cycles,
     /// The legal candidate with the best score so far.
     leader: Option<(Move, u8)>,
     /// None unless the board is being followed, which costs two breaks at every flip.
@@ -78,13 +80,14 @@ pub struct Search {
     verdict: Option<Answer>,
 }
 
+#[derive(Clone)]
 struct View {
     mover: Color,
     /// The lists as they were before the flip that is under way.
     before_flip: Option<Lists>,
 }
 
-impl Search {
+impl MicrochessSearch {
     /// Takes over a machine that stands at the start of the search.
     pub fn new(
         kim: Kim1,
@@ -99,13 +102,15 @@ impl Search {
             configured,
             depth,
             in_monitor_since: None,
-            back_at: 0,
+            back_at: Cycles(0),
             leader: None,
             view: None,
             verdict: None,
         };
         search.kim.translate_afresh(FIRST_HOT_THRESHOLD);
-        search.kim.set_probes(emulated::Search::probes(&search));
+        search
+            .kim
+            .set_probes(emulated::EmulatedSearch::probes(&search));
         search
     }
 
@@ -115,7 +120,7 @@ impl Search {
             mover: self.question.side(),
             before_flip: None,
         });
-        self.kim.set_probes(emulated::Search::probes(self));
+        self.kim.set_probes(emulated::EmulatedSearch::probes(self));
     }
 
     /// The best legal candidate, if it is one that the program would play.
@@ -195,7 +200,11 @@ pub fn shown_move(kim: &Kim1, question: &Question, configured: &ConfiguredImage)
     }
 }
 
-impl emulated::Search for Search {
+impl emulated::EmulatedSearch for MicrochessSearch {
+    fn snapshot(&self) -> Box<dyn emulated::EmulatedSearch> {
+        Box::new(self.clone())
+    }
+
     fn machine(&self) -> &dyn Machine {
         &self.kim
     }
@@ -233,7 +242,7 @@ impl emulated::Search for Search {
             pc if pc == at.scan_exit => {
                 if let Some(since) = self.in_monitor_since.take() {
                     self.back_at = now + RTS;
-                    self.origin += self.back_at - since;
+                    self.origin += self.back_at.since(since);
                     events.push(Event::Display(self.kim.take_display()));
                 }
             }
@@ -256,9 +265,9 @@ impl emulated::Search for Search {
         Flow::Continue
     }
 
-    fn cycles(&self) -> u64 {
+    fn cycles(&self) -> Cycles {
         let now = self.kim.cycles().max(self.back_at);
-        (self.in_monitor_since.unwrap_or(now)).saturating_sub(self.origin)
+        self.in_monitor_since.unwrap_or(now) - self.origin
     }
 
     fn arcs(&self) -> u64 {

@@ -10,13 +10,16 @@ mod watch;
 use anyhow::Result;
 use shakmaty::{Chess, Move, Position};
 
-use super::emulated::{self, CORE, EDITION, Guest, LISTING, Search, Setup, budget_setting};
+use super::emulated::{
+    self, CORE, EDITION, EmulatedProgram, EmulatedSearch, LISTING, Setup, budget_setting,
+};
 use super::entry::{Controls, Entry, Level, Levels, PeriodMachine, Reference};
 use super::explanation::Explanation;
 use super::options::{Kind, Setting};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
 use crate::asm::Isa;
 use crate::chess::{Game, balance};
+use crate::machine::z80;
 use crate::rom::{EditionKind, Rom};
 use memory::Addresses;
 use search::SargonSearch;
@@ -36,7 +39,7 @@ const PAWN_SCORE: i32 = 8;
 static ROM: Rom = Rom {
     name: "sargon",
     isa: Isa::Z80,
-    listing: ("sargon.z80", include_str!("../../../listings/sargon.z80")),
+    replica: Some(("sargon.z80", include_str!("../../../listings/sargon.z80"))),
     original_addresses: include_str!("../../../roms/addresses/sargon.toml"),
 };
 
@@ -46,7 +49,7 @@ pub static ENTRY: Entry = Entry {
     credit: "Dan and Kathe Spracklen, 1978",
     hardware: Some(PeriodMachine {
         name: "Z80",
-        cycles_per_second: 2e6,
+        clock: z80::CLOCK,
         rom: &ROM,
         import: "relive roms download",
         controls: Some(Controls::Console {
@@ -191,17 +194,17 @@ impl Program for Sargon {
         Ok(explain::tell(game, self.ply, answer, seen, why_not))
     }
 
-    fn guest(&self) -> Option<&dyn Guest> {
+    fn emulated(&self) -> Option<&dyn EmulatedProgram> {
         Some(self)
     }
 }
 
-impl Guest for Sargon {
+impl EmulatedProgram for Sargon {
     fn setup(&self) -> &Setup {
         &self.setup
     }
 
-    fn start(&self, game: &Game, limits: &Limits) -> Result<Box<dyn Search>, Box<Answer>> {
+    fn start(&self, game: &Game, limits: &Limits) -> Result<Box<dyn EmulatedSearch>, Box<Answer>> {
         Ok(Box::new(SargonSearch::new(self, game, limits)?))
     }
 }

@@ -7,14 +7,15 @@ use super::memory::{self, Addresses, Record, cell, colour_byte};
 use super::position::{Recollection, is_under_promotion};
 use crate::chess::Game;
 use crate::machine::z80::{Reg8, Reg16, Z80};
-use crate::machine::{Machine, Probes};
-use crate::program::emulated::{Search, referee};
+use crate::machine::{Cycles, Machine, Probes};
+use crate::program::emulated::{EmulatedSearch, referee};
 use crate::program::{Answer, Event, Flow, Limits, Outcome, Progress};
 
 const SET_UP_AGAIN: &str = "Sargon knows no under-promotion, so the host set the position up again";
 const POOL_WAS_FULL: &str = "Sargon's pool of 341 moves was full, so some were not searched";
 const RAN_AWAY: &str = "the guest left its search without returning from it";
 
+#[derive(Clone)]
 pub struct SargonSearch {
     machine: Z80,
     addresses: Addresses,
@@ -120,7 +121,11 @@ impl SargonSearch {
     }
 }
 
-impl Search for SargonSearch {
+impl EmulatedSearch for SargonSearch {
+    fn snapshot(&self) -> Box<dyn EmulatedSearch> {
+        Box::new(self.clone())
+    }
+
     fn machine(&self) -> &dyn Machine {
         &self.machine
     }
@@ -152,7 +157,7 @@ impl Search for SargonSearch {
         }
     }
 
-    fn cycles(&self) -> u64 {
+    fn cycles(&self) -> Cycles {
         self.machine.cycles()
     }
 
@@ -240,7 +245,7 @@ mod tests {
                 SargonSearch::new(&sargon, &Game::default(), &Limits::default()).unwrap();
             search.machine.poke(address("MATERIAL"), &[half_pawns]);
             search.machine.jump(address("COMBINE_TERMS"));
-            assert_eq!(search.machine.run(10_000), Stop::Break);
+            assert_eq!(search.machine.run(Cycles(10_000)), Stop::Break);
             assert_eq!(search.machine.get8(Reg8::A), value);
         }
     }

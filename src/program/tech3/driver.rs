@@ -9,8 +9,8 @@ use super::layout::Layout;
 use super::root::{self, set_halfword};
 use crate::chess::balance;
 use crate::machine::s370::System370;
-use crate::machine::{Machine, Probes};
-use crate::program::emulated::Search;
+use crate::machine::{Cycles, Machine, Probes};
+use crate::program::emulated::EmulatedSearch;
 use crate::program::{Answer, Event, Flow, Iteration, Outcome, Progress};
 
 /// The depth to which the routine raises the root when it has proved a mate.
@@ -25,7 +25,7 @@ const SAVE_AREA: u32 = 0xF100;
 #[derive(Clone, Copy, Debug)]
 pub struct Horizon {
     pub depth: u32,
-    pub cycles: u64,
+    pub cycles: Cycles,
 }
 
 /// One call of the routine.
@@ -37,6 +37,7 @@ pub struct Call {
     pub is_re_search: bool,
 }
 
+#[derive(Clone)]
 pub struct Driver {
     machine: System370,
     layout: Layout,
@@ -149,7 +150,7 @@ impl Driver {
                 .and_then(|step| step.to_move(&self.position).ok()),
             p_arcs,
             q_arcs,
-            cycles: Some(self.cycles()),
+            cycles: Some(self.cycles().0),
         };
         self.iterations.push(iteration.clone());
         iteration
@@ -206,7 +207,11 @@ impl std::fmt::Display for Call {
     }
 }
 
-impl Search for Driver {
+impl EmulatedSearch for Driver {
+    fn snapshot(&self) -> Box<dyn EmulatedSearch> {
+        Box::new(self.clone())
+    }
+
     fn machine(&self) -> &dyn Machine {
         &self.machine
     }
@@ -243,7 +248,7 @@ impl Search for Driver {
         Flow::Continue
     }
 
-    fn cycles(&self) -> u64 {
+    fn cycles(&self) -> Cycles {
         self.machine.cycles()
     }
 

@@ -17,13 +17,14 @@ mod workload;
 use anyhow::Result;
 use shakmaty::Move;
 
-use super::emulated::{self, Guest, Search, Setup};
+use super::emulated::{self, EmulatedProgram, EmulatedSearch, Setup};
 use super::entry::{Entry, Level, Levels, PeriodMachine, Reference};
 use super::explanation::Explanation;
 use super::options::{Kind, OFF, Setting};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
 use crate::asm::Isa;
 use crate::chess::{Game, balance};
+use crate::machine::{Clock, Cycles};
 use crate::rom::{EditionKind, Rom};
 pub use driver::MATE_DEPTH;
 use driver::{Driver, Horizon};
@@ -32,7 +33,7 @@ use layout::Layout;
 pub static ROM: Rom = Rom {
     name: "tech3",
     isa: Isa::S370,
-    listing: ("tech3.s370", include_str!("../../../listings/tech3.s370")),
+    replica: Some(("tech3.s370", include_str!("../../../listings/tech3.s370"))),
     original_addresses: include_str!("../../../roms/addresses/tech3.toml"),
 };
 
@@ -44,7 +45,7 @@ pub static ENTRY: Entry = Entry {
     credit: "Alexander Szabo, 1984",
     hardware: Some(PeriodMachine {
         name: "Amdahl 470 V/8",
-        cycles_per_second: 10.1e6,
+        clock: Clock { hertz: 10.1e6 },
         rom: &ROM,
         import: "relive roms import THESIS",
         controls: None,
@@ -143,18 +144,18 @@ impl Tech3 {
         };
         let horizon = Horizon {
             depth: depth.map_or(MATE_DEPTH, |depth| depth.min(MATE_DEPTH)),
-            cycles: time.map_or(u64::MAX, |seconds| self.setup.cycles(seconds)),
+            cycles: time.map_or(Cycles::NEVER, |seconds| self.setup.cycles(seconds)),
         };
         Driver::new(self, game.position(), horizon)
     }
 }
 
-impl Guest for Tech3 {
+impl EmulatedProgram for Tech3 {
     fn setup(&self) -> &Setup {
         &self.setup
     }
 
-    fn start(&self, game: &Game, limits: &Limits) -> Result<Box<dyn Search>, Box<Answer>> {
+    fn start(&self, game: &Game, limits: &Limits) -> Result<Box<dyn EmulatedSearch>, Box<Answer>> {
         Ok(Box::new(self.driver(game, limits)))
     }
 }
@@ -183,7 +184,7 @@ impl Program for Tech3 {
         Ok(explain::tell(game.position(), watched, why_not))
     }
 
-    fn guest(&self) -> Option<&dyn Guest> {
+    fn emulated(&self) -> Option<&dyn EmulatedProgram> {
         Some(self)
     }
 }

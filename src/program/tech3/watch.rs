@@ -10,7 +10,7 @@ use super::Tech3;
 use super::driver::{Call, Driver, RETURN_ADDRESS};
 use super::encoding::move_of;
 use crate::chess::Game;
-use crate::program::emulated::{self, Search};
+use crate::program::emulated::{self, EmulatedSearch};
 use crate::program::explanation::{Node, Recorder};
 use crate::program::{Answer, Limits};
 

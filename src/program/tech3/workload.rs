@@ -11,7 +11,7 @@ use super::{ROM, Tech3};
 use crate::asm::{self, Image, Isa};
 use crate::chess::{Game, parse_fen};
 use crate::machine::s370::hercules;
-use crate::program::emulated::{Search, Setup};
+use crate::program::emulated::{EmulatedSearch, Setup};
 use crate::program::{Limits, Program, Spec};
 use crate::rom::{Edition, EditionKind, thesis};
 

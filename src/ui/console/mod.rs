@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::host;
 use crate::machine::z80::{Reg8, Reg16, Z80};
-use crate::machine::{Machine, Probes, Stop};
+use crate::machine::{Cycles, Machine, Probes, Stop};
 use crate::program::Spec;
 use crate::program::emulated::Setup;
 use crate::program::pace::{Pace, Speed};
@@ -33,14 +33,14 @@ pub fn run(spec: &Spec, speed: Speed) -> Result<()> {
 
 fn converse(setup: &Setup, speed: Speed, console: &mut Console) -> Result<()> {
     let mut z80 = boot(setup);
-    let (mut pace, mut last_key) = (Pace::new(speed), 0);
-    let mut next_pause = 0;
+    let (mut pace, mut last_key) = (Pace::new(speed), Cycles(0));
+    let mut next_pause = Cycles(0);
     loop {
         if z80.cycles() >= next_pause {
             if !console.pause(&pace, setup.seconds(z80.cycles() - last_key))? {
                 return Ok(());
             }
-            next_pause = z80.cycles() + setup.cycles(pace.interval()).max(1);
+            next_pause = z80.cycles() + setup.cycles(pace.interval()).max(Cycles(1));
         }
         match (z80.run(next_pause), z80.get8(Reg8::C)) {
             (Stop::Limit, _) => continue,

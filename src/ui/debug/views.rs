@@ -6,7 +6,7 @@ use shakmaty::Chess;
 
 use crate::chess::san;
 use crate::harness::debugger::{CodeLine, Profile, Session};
-use crate::machine::Machine;
+use crate::machine::{Cycles, Machine};
 use crate::program::Answer;
 use crate::support::text::{counted, grouped};
 use crate::ui::table::{Table, fill, paragraph};
@@ -18,7 +18,7 @@ fn unit(machine: &dyn Machine) -> &'static str {
 /// The arcs and cycles so far, and the best move.
 pub fn counts(session: &Session) -> String {
     let search = session.search();
-    let (arcs, cycles) = (counted(search.arcs(), "arc"), grouped(search.cycles()));
+    let (arcs, cycles) = (counted(search.arcs(), "arc"), grouped(search.cycles().0));
     let best = (search.progress().best)
         .map(|best| format!(", best {}", san(session.game.position(), best)));
     format!(
@@ -138,7 +138,7 @@ pub fn profile(session: &Session, profile: &Profile, count: usize) -> String {
         Some(answer) => ending(session.game.position(), answer),
         None => "Interrupted: this is only the start of the search.".into(),
     };
-    let seconds = session.setup.seconds(total);
+    let seconds = session.setup.seconds(Cycles(total));
     format!(
         "{table}{} {unit} in all, {seconds:.2} s of machine time.\n{end}",
         grouped(total)

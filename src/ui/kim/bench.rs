@@ -4,11 +4,9 @@ use std::collections::VecDeque;
 
 use super::mirror::Mirror;
 use super::panel::Segments;
-use crate::machine::kim1::Kim1;
-use crate::machine::{Fault, Machine, Stop};
-use crate::program::microchess::keypad::Key;
+use crate::machine::kim1::{self, Kim1};
+use crate::machine::{Fault, Key, Machine, Panel, Stop};
 
-pub const CYCLES_PER_SECOND: f64 = 1e6;
 /// The cycles that the eye averages over: six scans of the display.
 const TICK: u64 = 25_000;
 /// For how many ticks a key is down, and then up before the next.
@@ -57,12 +55,12 @@ impl Bench {
     }
 
     pub fn seconds(&self) -> f64 {
-        self.kim.cycles() as f64 / CYCLES_PER_SECOND
+        kim1::CLOCK.seconds(self.kim.cycles())
     }
 
     /// Presses a key in its turn. ST and RS do not wait for a search, or for a jammed processor.
     pub fn tap(&mut self, key: Key) {
-        if matches!(key, Key::Stop | Key::Reset) && (self.is_thinking() || self.fault.is_some()) {
+        if matches!(key, kim1::ST | kim1::RS) && (self.is_thinking() || self.fault.is_some()) {
             self.waiting.clear();
             self.press(key);
         } else if self.waiting.len() < MAX_WAITING_KEYS {
@@ -76,19 +74,19 @@ impl Bench {
     }
 
     fn press(&mut self, key: Key) {
-        key.press(&mut self.kim);
+        self.kim.press(key);
         self.finger = Finger::Down { key, ticks: 0 };
         self.pressed.push_back(key);
         if self.pressed.len() > KEYS_REMEMBERED {
             self.pressed.pop_front();
         }
-        if let (Key::Stop | Key::Reset, Some(mirror)) = (key, &mut self.mirror) {
+        if let (kim1::ST | kim1::RS, Some(mirror)) = (key, &mut self.mirror) {
             mirror.thinking = false;
         }
-        if key == Key::Reset {
+        if key == kim1::RS {
             self.fault = None;
             if self.teletype {
-                self.kim.teletype_send(RUBOUT);
+                self.kim.send(RUBOUT);
             }
         }
     }
@@ -101,7 +99,7 @@ impl Bench {
     pub fn connect_teletype(&mut self, connected: bool) {
         self.teletype = connected;
         self.kim.set_teletype(connected);
-        self.press(Key::Reset);
+        self.press(kim1::RS);
     }
 
     pub fn is_thinking(&self) -> bool {
@@ -170,7 +168,7 @@ impl Bench {
 
     /// What the teletype has printed since the last call: plain characters and line feeds.
     pub fn printed(&mut self) -> String {
-        (self.kim.teletype_take().into_iter())
+        (self.kim.take_printed().into_iter())
             .map(|byte| char::from(byte & 0x7F))
             .filter(|&character| character == '\n' || !character.is_control())
             .collect()

@@ -11,7 +11,7 @@ use super::keys;
 use super::memory::Punch;
 use super::view::{LEAST, View};
 use crate::host::clock::{self, Instant};
-use crate::program::microchess::keypad::Key;
+use crate::machine::{Panel, kim1};
 use crate::program::pace::{Pace, Speed};
 use crate::support::text::printable;
 use crate::ui::terminal::{Input, Screen, Theme, is_control};
@@ -119,8 +119,8 @@ impl<'a> Desk<'a> {
         self.message.clear();
         match key.code {
             _ if is_control(key, 's') => self.save(),
-            _ if is_control(key, 'r') => self.bench.tap(Key::Reset),
-            _ if is_control(key, 't') => self.bench.tap(Key::Stop),
+            _ if is_control(key, 'r') => self.bench.tap(kim1::RS),
+            _ if is_control(key, 't') => self.bench.tap(kim1::ST),
             _ if is_control(key, 'f') => {
                 self.speed = match self.speed {
                     Speed::Max => Speed::AUTHENTIC,
@@ -139,7 +139,7 @@ impl<'a> Desk<'a> {
     }
 
     fn type_on_teletype(&mut self, code: KeyCode) {
-        self.bench.kim.teletype_send(match code {
+        self.bench.kim.send(match code {
             KeyCode::Char(character) if character.is_ascii() => {
                 character.to_ascii_uppercase() as u8
             }

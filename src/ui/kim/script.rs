@@ -7,8 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::bench::Bench;
 use super::panel;
 use crate::host::{self, warn};
-use crate::machine::Machine;
-use crate::program::microchess::keypad::Key;
+use crate::machine::{Key, Machine, Panel, kim1};
 use crate::support::lines::Lines;
 use crate::ui::board;
 
@@ -78,12 +77,12 @@ fn parse(line: &str) -> Result<Vec<(String, Action)>> {
 }
 
 fn keys(word: &str) -> Result<Vec<Key>> {
-    if let Some((key, _)) = Key::COMMANDS.iter().find(|(_, legend)| *legend == word) {
+    if let Some(key) = kim1::KEYS.concat().iter().find(|key| key.legend == word) {
         return Ok(vec![*key]);
     }
     let digits = word.strip_prefix('$').unwrap_or(word).chars();
     let keys: Option<Vec<_>> = digits
-        .map(|digit| Some(Key::Digit(digit.to_digit(16)? as u8)))
+        .map(|digit| Some(kim1::digit(digit.to_digit(16)? as u8)))
         .collect();
     keys.filter(|keys| !keys.is_empty()).with_context(|| {
         format!("`{word}` is no key; use hex digits, AD, DA, +, GO, PC, ST, RS, wait or board")
@@ -152,7 +151,7 @@ fn teletype(bench: &mut Bench, input: Lines<StdinLock>, out: &mut impl Write) ->
         let line = line?;
         ensure!(line.is_ascii(), "a teletype has only ASCII: {line}");
         for character in line.to_ascii_uppercase().bytes().chain([b'\r']) {
-            bench.kim.teletype_send(character);
+            bench.kim.send(character);
         }
         print(bench, out)?;
     }
@@ -182,9 +181,9 @@ mod tests {
     fn a_legend_is_one_key_unless_it_is_marked_as_digits() {
         let actions = parse("ad $AD, 0f; wait 1.5 # GO").unwrap();
         let expected = [
-            Action::Keys(vec![Key::Address]),
-            Action::Keys(Key::digits(0xAD).into()),
-            Action::Keys(Key::digits(0x0F).into()),
+            Action::Keys(vec![kim1::AD]),
+            Action::Keys(kim1::digits(0xAD).into()),
+            Action::Keys(kim1::digits(0x0F).into()),
             Action::Wait(1.5),
         ];
         assert!(actions.into_iter().map(|(_, action)| action).eq(expected));

@@ -8,7 +8,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 use super::bench::{Bench, Finger};
 use super::keys::{self, Keypad};
 use super::panel::{self, Panel};
-use crate::program::microchess::keypad::Key;
+use crate::machine::Key;
 use crate::program::pace::Speed;
 use crate::ui::board::BoardView;
 use crate::ui::terminal::Theme;

@@ -56,7 +56,7 @@ impl Attempt {
 
 fn seconds(instructions: u64) -> f64 {
     let hardware = tech3::ENTRY.hardware.as_ref();
-    instructions as f64 / hardware.expect("TECH3 has a machine").cycles_per_second
+    instructions as f64 / hardware.expect("TECH3 has a machine").clock.hertz
 }
 
 fn time_of(iteration: &Iteration) -> f64 {

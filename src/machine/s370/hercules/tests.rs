@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::cases::{CODE, REGISTERS, SANDBOX, SIZE, random_cases};
 use crate::asm::{Isa, assemble};
-use crate::machine::s370::{self, System370};
+use crate::chip::s370;
+use crate::machine::s370::System370;
 use crate::machine::{Core, Machine, Stop};
 
 const COUNT: usize = 30_000;
@@ -104,8 +105,8 @@ fn on_the_interpreter(machine: &mut System370, case: &[u8]) -> Ending {
     Ending {
         exception: fault.cause,
         next: fault.address + [2, 4, 4, 6][usize::from(machine.peek(fault.address) >> 6)],
-        condition: machine.condition_code(),
-        program_mask: machine.hardware.program_mask,
+        condition: machine.processor.condition,
+        program_mask: machine.processor.program_mask,
         storage: hex::encode(memory.chain(registers).collect::<Vec<_>>()),
     }
 }

@@ -11,10 +11,10 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position, Role};
 
 use super::actions::describe_stand_ins;
-use super::search::{LOWEST_PLAYABLE, Question, Search};
+use super::search::{LOWEST_PLAYABLE, MicrochessSearch, Question};
 use crate::chess::{Game, san};
 use crate::program::Outcome;
-use crate::program::emulated::{self, Guest, Search as _};
+use crate::program::emulated::{self, EmulatedProgram, EmulatedSearch as _};
 use crate::program::explanation::{Diagram, Explanation, Section};
 use crate::support::text::{counted, grouped};
 use candidate::{Candidate, Tally};
@@ -22,15 +22,15 @@ use sheet::arithmetic;
 use trace::Trace;
 
 pub fn explain(
-    guest: &dyn Guest,
+    guest: &dyn EmulatedProgram,
     game: &Game,
-    mut search: Search,
+    mut search: MicrochessSearch,
     why_not: Option<Move>,
 ) -> Result<Explanation> {
     let favourite = why_not.map(UciMove::from_standard);
     let mut trace = Trace::new(&search.configured, search.question.side(), favourite)?;
     let breaks = trace.breaks();
-    let see = &mut |search: &Search| trace.watch(search);
+    let see = &mut |search: &MicrochessSearch| trace.watch(search);
     let answer = emulated::watch(guest, game, &mut search, breaks, see);
 
     let teller = Teller::new(&search.question, &trace);

@@ -12,7 +12,7 @@ use crate::program::explanation::{Node, Recorder};
 use crate::program::microchess::configured::ConfiguredImage;
 use crate::program::microchess::diagnosis::register;
 use crate::program::microchess::men::{self, SLOTS, role_name};
-use crate::program::microchess::search::Search;
+use crate::program::microchess::search::MicrochessSearch;
 
 /// Far more than any position or score has; a student's listing may never stop.
 const MAX_CANDIDATES: usize = 1000;
@@ -129,7 +129,7 @@ impl Trace {
         self.recorder.finish()
     }
 
-    pub fn watch(&mut self, search: &Search) {
+    pub fn watch(&mut self, search: &MicrochessSearch) {
         let pc = search.kim.pc();
         self.finish_term(search);
         match self.places.get(&pc).copied() {
@@ -143,7 +143,7 @@ impl Trace {
         }
     }
 
-    fn arrive(&mut self, place: Place, search: &Search) {
+    fn arrive(&mut self, place: Place, search: &MicrochessSearch) {
         match place {
             Place::TestKing => {
                 self.testing_king = true;
@@ -171,7 +171,7 @@ impl Trace {
         }
     }
 
-    fn start_candidate(&mut self, search: &Search) {
+    fn start_candidate(&mut self, search: &MicrochessSearch) {
         let (kim, at) = (&search.kim, &search.configured.at);
         let step = (search.question).squares(kim.peek(at.slot), kim.peek(at.target));
         self.in_hand = Candidate {
@@ -184,7 +184,7 @@ impl Trace {
     }
 
     /// Adds the generator's move to the tree: a reply, or a capture in an exchange.
-    fn enter_move(&mut self, search: &Search) {
+    fn enter_move(&mut self, search: &MicrochessSearch) {
         let (kim, at) = (&search.kim, &search.configured.at);
         let (lists, target) = (search.lists(), kim.peek(at.target));
         let origin = lists[usize::from(kim.peek(at.slot)) % SLOTS];
@@ -206,7 +206,7 @@ impl Trace {
         }
     }
 
-    fn finish_candidate(&mut self, search: &Search) {
+    fn finish_candidate(&mut self, search: &MicrochessSearch) {
         let kim = &search.kim;
         let [baseline, replies, follow_ups] = self.tallies_at.map(|address| Tally {
             mobility: kim.peek(address),
@@ -238,7 +238,7 @@ impl Trace {
         }
     }
 
-    fn start_term(&mut self, search: &Search) {
+    fn start_term(&mut self, search: &MicrochessSearch) {
         let kim = &search.kim;
         let [opcode, low, high] = [0, 1, 2].map(|offset| kim.peek(kim.pc() + offset));
         let (name, value) = match opcode & !SUBTRACTS {
@@ -262,7 +262,7 @@ impl Trace {
         });
     }
 
-    fn finish_term(&mut self, search: &Search) {
+    fn finish_term(&mut self, search: &MicrochessSearch) {
         if let Some(term) = self.unfinished_term.take()
             && self.in_hand.terms.len() < MAX_TERMS
         {
@@ -306,6 +306,6 @@ fn arithmetic_length(opcode: u8) -> Option<u32> {
     }
 }
 
-fn carry(search: &Search) -> bool {
+fn carry(search: &MicrochessSearch) -> bool {
     register(&search.kim, "P") & 1 != 0
 }

@@ -153,7 +153,7 @@ fn a_third_knight_stays_in_its_pawns_slot() {
 fn the_board_is_the_right_way_round_at_every_flip() {
     let program = spec(QUICK).build().unwrap();
     let game = game("k7/8/8/8/8/8/P7/7K b - - 0 1", "");
-    let start = program.guest().unwrap().start(&game, &Limits::default());
+    let start = program.emulated().unwrap().start(&game, &Limits::default());
     let mut search = start.unwrap();
     let mut looks = 0;
     while search.machine_mut().step() != crate::machine::Stop::Break

@@ -1,5 +1,5 @@
-use crate::machine::kim1::Kim1;
-use crate::machine::{Core, Machine, Probes, Stop};
+use crate::machine::kim1::{KEYS, Kim1};
+use crate::machine::{Core, Cycles, Machine, Panel, Probes, Stop, Wire};
 use crate::program::microchess::diagnosis::register;
 use crate::program::microchess::keypad::MONITOR;
 
@@ -17,14 +17,21 @@ fn call(entry: u16, mode: u8, key: Option<u8>) -> (Kim1, u64) {
         breaks: vec![MONITOR.symbols["AWAIT_RELEASE"], 0x020A],
         counter: None,
     });
-    assert_eq!(kim.run(10_000), Stop::Break);
+    assert_eq!(kim.run(Cycles(10_000)), Stop::Break);
     let [low, high] = entry.to_le_bytes();
     kim.poke(0x0200, &[mode, 0xA9, 5, 0xA2, 9, 0xA0, 42, 0x20, low, high]);
     kim.jump(0x0200);
-    key.into_iter().for_each(|key| kim.press(key));
+    if let Some(code) = key {
+        let (line, bit) = (code / 7, 6 - code % 7);
+        let mut keys = KEYS.concat().into_iter();
+        kim.press(
+            keys.find(|key| key.wire == Wire::Matrix { line, bit })
+                .unwrap(),
+        );
+    }
     let before_entry = kim.cycles() + 14;
-    assert_eq!(kim.run(20_000), Stop::Break);
-    let cycles = kim.cycles() - before_entry;
+    assert_eq!(kim.run(Cycles(20_000)), Stop::Break);
+    let cycles = kim.cycles().since(before_entry);
     (kim, cycles)
 }
 

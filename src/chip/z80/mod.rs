@@ -1,64 +1,77 @@
-//! A Z80 with 64K of RAM and nothing else: ports read FF, and nothing interrupts it.
+//! The Zilog Z80.
 //!
 //! The `iz80` crate executes the instructions. Its T-states are corrected here to Zilog's tables,
-//! and the refresh register, which it leaves alone, is advanced.
+//! the refresh register, which it leaves alone, is advanced, and interrupts are taken. In mode 0
+//! the board's byte must be an RST. Not emulated: wait states, and the NMI.
 
-mod chip;
+mod pool;
 
 use std::ops::Range;
 
-use iz80::Flag;
+use iz80::{Flag, Machine as _, Registers};
 pub use iz80::{Reg8, Reg16};
 
-use super::Register;
-use super::computer::{Computer, Hardware};
+use super::bus::Pins;
+use super::{Bus, Cycles, Processor, Register};
 use crate::asm::Isa;
 use crate::translate::front::z80 as slot;
-use crate::translate::{FrontEnd, Memory, MemoryMap, Slot, State, Translatable};
-use chip::Chip;
+use crate::translate::{FrontEnd, Memory, Slot, State, Translatable};
+use pool::PooledCpu;
 
 const HALT: u8 = 0x76;
+const EI: u8 = 0xFB;
 const PREFIX_STATES: u64 = 4;
+/// Where the two interrupt flip-flops lie in the crate's serialised state.
+const FLIP_FLOPS: Range<usize> = 34..36;
 
-pub type Z80 = Computer<Processor>;
-
-impl Z80 {
-    pub fn new() -> Self {
-        Self::with(Processor {
-            cpu: Chip::new(),
-            bus: Bus(Memory::new(MemoryMap {
-                address_bits: 16,
-                wrapping_bytes: 1,
-                ..MemoryMap::default()
-            })),
-            states: 0,
-        })
-    }
-
-    pub fn get8(&self, register: Reg8) -> u8 {
-        self.hardware.cpu.immutable_registers().get8(register)
-    }
-
-    pub fn set8(&mut self, register: Reg8, value: u8) {
-        self.hardware.cpu.registers().set8(register, value);
-    }
-
-    pub fn get16(&self, pair: Reg16) -> u16 {
-        self.hardware.cpu.immutable_registers().get16(pair)
-    }
-
-    pub fn set16(&mut self, pair: Reg16, value: u16) {
-        self.hardware.cpu.registers().set16(pair, value);
-    }
+#[derive(Clone)]
+pub struct Z80<B> {
+    cpu: PooledCpu,
+    pins: Pins<B>,
+    states: Cycles,
+    /// When the last EI ended. No interrupt comes until one more instruction has run.
+    enabled_at: Cycles,
+    /// When the last HALT ended. It is executed again and again until an interrupt comes.
+    halted_at: Cycles,
 }
 
-pub struct Processor {
-    cpu: Chip,
-    bus: Bus,
-    states: u64,
-}
+impl<B: Bus> Z80<B> {
+    pub fn new(bus: B) -> Self {
+        Self {
+            cpu: PooledCpu::new(),
+            pins: Pins::new(bus),
+            states: Cycles(0),
+            enabled_at: Cycles::NEVER,
+            halted_at: Cycles::NEVER,
+        }
+    }
 
-impl Processor {
+    pub fn bus(&self) -> &B {
+        &self.pins.bus
+    }
+
+    pub fn bus_mut(&mut self) -> &mut B {
+        &mut self.pins.bus
+    }
+
+    pub fn main_set(&self) -> &Registers {
+        self.cpu.immutable_registers()
+    }
+
+    pub fn main_set_mut(&mut self) -> &mut Registers {
+        self.cpu.registers()
+    }
+
+    fn halt(&mut self) -> Result<u64, &'static str> {
+        let (is_enabled, _) = self.main_set().get_interrupt_mode();
+        if !is_enabled || self.interrupt_at().is_none() {
+            return Err("HALT with no interrupt to end it");
+        }
+        self.refresh(1);
+        self.halted_at = self.states + 4;
+        Ok(4)
+    }
+
     /// Counts opcode fetches in the low seven bits of R.
     #[inline]
     fn refresh(&mut self, fetches: u8) {
@@ -72,7 +85,7 @@ impl Processor {
     fn delegate(&mut self, fetches: u8) -> u64 {
         self.refresh(fetches);
         let before = self.cpu.cycle_count();
-        self.cpu.execute_instruction(&mut self.bus);
+        self.cpu.execute_instruction(&mut self.pins);
         self.cpu.cycle_count() - before
     }
 
@@ -128,7 +141,7 @@ fn serialised_slots() -> impl Iterator<Item = (Slot, Range<usize>)> {
     .map(|(slot, start)| (slot, start..start + slot.width.bytes() as usize))
 }
 
-impl Translatable for Processor {
+impl<B: Bus> Translatable for Z80<B> {
     const ISA: Isa = Isa::Z80;
     const FRONT_END: &FrontEnd = &slot::FRONT_END;
 
@@ -141,7 +154,7 @@ impl Translatable for Processor {
     }
 
     fn memory(&mut self) -> &mut Memory {
-        &mut self.bus.0
+        self.bus_mut().memory_mut()
     }
 
     fn state(&self) -> State {
@@ -166,21 +179,58 @@ impl Translatable for Processor {
     }
 }
 
-impl Hardware for Processor {
+impl<B: Bus> Processor for Z80<B> {
     #[inline]
     fn execute(&mut self) -> Result<(), &'static str> {
-        let [opcode, second] = self.bus.0.read_array(self.pc());
-        self.states += match opcode {
-            HALT => return Err("HALT with no interrupt to end it"),
+        let [opcode, second] = self.bus().memory().read_array(self.pc());
+        self.pins.now = self.states;
+        let states = match opcode {
+            HALT => self.halt()?,
+            EI => {
+                self.enabled_at = self.states + 4;
+                self.delegate(1)
+            }
             0xCB => self.delegate(2),
             0xDD | 0xFD => self.execute_indexed(second),
             0xED => self.execute_extended(second),
             _ => unprefixed_states(opcode, self.delegate(1)),
         };
+        self.states += states;
         Ok(())
     }
 
-    fn cycles(&self) -> u64 {
+    #[inline]
+    fn interrupt_at(&self) -> Option<Cycles> {
+        self.bus().interrupt_at()
+    }
+
+    fn interrupt(&mut self) -> bool {
+        let (is_enabled, mode) = self.main_set().get_interrupt_mode();
+        if !is_enabled || self.states == self.enabled_at {
+            return false;
+        }
+        let mut bytes = self.cpu.serialize();
+        bytes[FLIP_FLOPS].fill(0);
+        self.cpu.restore(&bytes);
+        self.refresh(1);
+        let data = self.pins.bus.acknowledge_interrupt(self.states);
+        let back = (self.pc() as u16).wrapping_add((self.states == self.halted_at).into());
+        let stack = self.main_set().get16(Reg16::SP).wrapping_sub(2);
+        self.main_set_mut().set16(Reg16::SP, stack);
+        self.pins.poke16(stack, back);
+        let vector = u16::from_be_bytes([self.main_set().get8(Reg8::I), data]);
+        let (handler, states) = match mode {
+            0 => (u16::from(data & 0x38), 13),
+            1 => (0x38, 13),
+            _ => (self.pins.peek16(vector), 19),
+        };
+        self.jump(handler.into());
+        self.states += states;
+        true
+    }
+
+    #[inline]
+    fn cycles(&self) -> Cycles {
         self.states
     }
 
@@ -211,28 +261,10 @@ impl Hardware for Processor {
     }
 
     fn peek(&self, address: u32) -> u8 {
-        self.bus.0.read(address)
+        self.pins.host_read(address as u16, self.states)
     }
 
     fn poke(&mut self, address: u32, value: u8) {
-        self.bus.0.force(address, value);
+        self.pins.host_write(address as u16, value, self.states);
     }
-}
-
-struct Bus(Memory);
-
-impl iz80::Machine for Bus {
-    fn peek(&mut self, address: u16) -> u8 {
-        self.0.read(address.into())
-    }
-
-    fn poke(&mut self, address: u16, value: u8) {
-        self.0.write(address.into(), value);
-    }
-
-    fn port_in(&mut self, _address: u16) -> u8 {
-        0xFF
-    }
-
-    fn port_out(&mut self, _address: u16, _value: u8) {}
 }

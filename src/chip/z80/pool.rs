@@ -11,14 +11,14 @@ static SPARE: Mutex<Vec<Cpu>> = Mutex::new(Vec::new());
 static POWER_ON: LazyLock<Vec<u8>> = LazyLock::new(|| Cpu::new_z80().serialize());
 
 /// Empty only while it is dropped.
-pub struct Chip(Option<Cpu>);
+pub struct PooledCpu(Option<Cpu>);
 
-impl Chip {
+impl PooledCpu {
     pub fn new() -> Self {
         let spare = SPARE.lock().ok().and_then(|mut spare| spare.pop());
-        let mut chip = Self(Some(spare.unwrap_or_else(Cpu::new_z80)));
-        chip.restore(&POWER_ON);
-        chip
+        let mut cpu = Self(Some(spare.unwrap_or_else(Cpu::new_z80)));
+        cpu.restore(&POWER_ON);
+        cpu
     }
 
     /// Takes what `serialize` gave.
@@ -27,7 +27,15 @@ impl Chip {
     }
 }
 
-impl Drop for Chip {
+impl Clone for PooledCpu {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new();
+        copy.restore(&self.serialize());
+        copy
+    }
+}
+
+impl Drop for PooledCpu {
     fn drop(&mut self) {
         if let Ok(mut spare) = SPARE.lock() {
             spare.extend(self.0.take());
@@ -35,7 +43,7 @@ impl Drop for Chip {
     }
 }
 
-impl Deref for Chip {
+impl Deref for PooledCpu {
     type Target = Cpu;
 
     #[inline]
@@ -44,7 +52,7 @@ impl Deref for Chip {
     }
 }
 
-impl DerefMut for Chip {
+impl DerefMut for PooledCpu {
     #[inline]
     fn deref_mut(&mut self) -> &mut Cpu {
         self.0.as_mut().expect("not dropped")
@@ -58,11 +66,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_chip_that_was_used_is_as_new() {
-        let mut used = Chip::new();
+    fn a_processor_that_was_used_is_as_new() {
+        let mut used = PooledCpu::new();
         used.registers().set16(Reg16::IX, 1978);
         used.signal_nmi();
         drop(used);
-        assert_eq!(Chip::new().serialize(), Cpu::new_z80().serialize());
+        assert_eq!(PooledCpu::new().serialize(), Cpu::new_z80().serialize());
     }
 }

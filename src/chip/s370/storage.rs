@@ -1,6 +1,6 @@
 //! The instructions that work on bytes and fields in storage. Operands need not be aligned.
 
-use super::{ADDRESS_MASK, DATA, DIVIDE, Outcome, Processor, SPECIFICATION};
+use super::{ADDRESS_MASK, DATA, DIVIDE, Outcome, S370, SPECIFICATION};
 
 /// An operand of MVCL or CLCL, as a pair of registers describes it.
 #[derive(Clone, Copy)]
@@ -9,7 +9,7 @@ struct Field {
     length: u32,
 }
 
-impl Processor {
+impl S370 {
     #[inline]
     pub(super) fn halfword(&self, address: u32) -> u32 {
         i16::from_be_bytes(self.memory.read_array(address)) as u32

@@ -1,8 +1,6 @@
 //! Decoding, and the branches.
 
-use super::{
-    ADDRESS_MASK, EXECUTE, OPERATION, Outcome, PRIVILEGED_OPERATION, Processor, SPECIFICATION,
-};
+use super::{ADDRESS_MASK, EXECUTE, OPERATION, Outcome, PRIVILEGED_OPERATION, S370, SPECIFICATION};
 
 const EX: u8 = 0x44;
 
@@ -25,7 +23,7 @@ impl Instruction {
     }
 }
 
-impl Processor {
+impl S370 {
     #[inline]
     pub(super) fn fetch_and_execute(&mut self) -> Outcome {
         let mut instruction = self.fetch(self.pc)?;

@@ -1,40 +1,60 @@
-//! The `mos6502` crate, mended where it differs from the NMOS chip.
+//! The NMOS 6502, and so also the 6504, which has fewer address lines.
+//!
+//! The `mos6502` crate executes the instructions, and is mended here where it differs from the
+//! chip. Not emulated: dummy bus cycles, and the instruction's delay before CLI and SEI act.
 
 use mos6502::cpu::CPU;
 use mos6502::instruction::{Instruction, Nmos6502, OpInput};
 use mos6502::memory::Bus as _;
 use mos6502::registers::Status;
 
-use super::bus::Bus;
+use super::bus::Pins;
+use super::{Bus, Cycles, Processor, Register};
 use crate::asm::Isa;
-use crate::machine::Register;
-use crate::machine::computer::Hardware;
 use crate::translate::front::mos6502 as slot;
 use crate::translate::{FrontEnd, Memory, State, Translatable};
 
 const NMI_VECTOR: u16 = 0xFFFA;
+const IRQ_VECTOR: u16 = 0xFFFE;
 const INTERRUPT_CYCLES: u64 = 7;
 
-pub struct Processor {
-    pub(super) cpu: CPU<Bus, Nmos6502>,
+#[derive(Clone)]
+pub struct Mos6502<B: Bus> {
+    cpu: CPU<Pins<B>, Nmos6502>,
 }
 
-impl Processor {
-    pub(super) fn new(bus: Bus) -> Self {
-        let mut cpu = CPU::new(bus, Nmos6502);
+impl<B: Bus> Mos6502<B> {
+    pub fn new(bus: B) -> Self {
+        let mut cpu = CPU::new(Pins::new(bus), Nmos6502);
         cpu.registers.stack_pointer.0 = 0xFF;
         Self { cpu }
     }
 
-    pub(super) fn nmi(&mut self) {
+    pub fn bus(&self) -> &B {
+        &self.cpu.memory.bus
+    }
+
+    pub fn bus_mut(&mut self) -> &mut B {
+        &mut self.cpu.memory.bus
+    }
+
+    pub fn reset(&mut self) {
+        self.cpu.reset();
+    }
+
+    pub fn nmi(&mut self) {
+        self.take_vector(NMI_VECTOR);
+    }
+
+    fn take_vector(&mut self, vector: u16) {
         let [low, high] = self.cpu.registers.program_counter.to_le_bytes();
         for byte in [high, low, self.flags()] {
             let pointer = &mut self.cpu.registers.stack_pointer;
             self.cpu.memory.set_byte(pointer.to_u16(), byte);
             pointer.decrement();
         }
-        let vector = [NMI_VECTOR, NMI_VECTOR + 1].map(|at| self.cpu.memory.get_byte(at));
-        self.cpu.registers.program_counter = u16::from_le_bytes(vector);
+        let handler = [vector, vector + 1].map(|at| self.cpu.memory.get_byte(at));
+        self.cpu.registers.program_counter = u16::from_le_bytes(handler);
         self.cpu.registers.status |= Status::PS_DISABLE_INTERRUPTS;
         self.cpu.cycles += INTERRUPT_CYCLES;
     }
@@ -77,7 +97,7 @@ impl Processor {
     }
 }
 
-impl Translatable for Processor {
+impl<B: Bus> Translatable for Mos6502<B> {
     const ISA: Isa = Isa::Mos6502;
     const FRONT_END: &FrontEnd = &slot::FRONT_END;
 
@@ -90,7 +110,7 @@ impl Translatable for Processor {
     }
 
     fn memory(&mut self) -> &mut Memory {
-        &mut self.cpu.memory.memory
+        self.bus_mut().memory_mut()
     }
 
     fn state(&self) -> State {
@@ -116,13 +136,13 @@ impl Translatable for Processor {
     }
 }
 
-impl Hardware for Processor {
+impl<B: Bus> Processor for Mos6502<B> {
     #[inline]
     fn execute(&mut self) -> Result<(), &'static str> {
         use Instruction::*;
         let cpu = &mut self.cpu;
         let start = cpu.registers.program_counter;
-        cpu.memory.now = cpu.cycles;
+        cpu.memory.now = Cycles(cpu.cycles);
         let (instruction, mode, mut input) =
             cpu.fetch_next_and_decode().ok_or("undefined opcode")?;
         if let OpInput::UseAddress {
@@ -135,7 +155,7 @@ impl Hardware for Processor {
                 instruction,
                 ASL | LSR | ROL | ROR | INC | DEC | DCP | ISC | RLA | RRA | SLO | SRE
             );
-            if cpu.memory.is_device(*address) {
+            if cpu.memory.bus.is_device(*address) {
                 // An operand is read or written in the instruction's last cycle.
                 cpu.memory.now += u64::from(instruction.base_cycles(mode));
             }
@@ -159,8 +179,24 @@ impl Hardware for Processor {
         Ok(())
     }
 
-    fn cycles(&self) -> u64 {
-        self.cpu.cycles
+    #[inline]
+    fn interrupt_at(&self) -> Option<Cycles> {
+        self.bus().interrupt_at()
+    }
+
+    fn interrupt(&mut self) -> bool {
+        let is_masked = (self.cpu.registers.status).contains(Status::PS_DISABLE_INTERRUPTS);
+        if !is_masked {
+            let now = self.cycles();
+            self.bus_mut().acknowledge_interrupt(now);
+            self.take_vector(IRQ_VECTOR);
+        }
+        !is_masked
+    }
+
+    #[inline]
+    fn cycles(&self) -> Cycles {
+        Cycles(self.cpu.cycles)
     }
 
     fn registers(&self) -> Vec<Register> {
@@ -176,11 +212,11 @@ impl Hardware for Processor {
     }
 
     fn peek(&self, address: u32) -> u8 {
-        self.cpu.memory.peek(address as u16, self.cpu.cycles)
+        self.cpu.memory.host_read(address as u16, self.cycles())
     }
 
     fn poke(&mut self, address: u32, value: u8) {
-        self.cpu.memory.now = self.cpu.cycles;
-        self.cpu.memory.poke(address as u16, value);
+        let now = self.cycles();
+        self.cpu.memory.host_write(address as u16, value, now);
     }
 }

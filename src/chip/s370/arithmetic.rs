@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::{DIVIDE, OVERFLOW, Outcome, Processor, SPECIFICATION};
+use super::{DIVIDE, OVERFLOW, Outcome, S370, SPECIFICATION};
 
 const OVERFLOW_ENABLED: u8 = 8;
 
-impl Processor {
+impl S370 {
     /// The operations that the RR and RX formats share, named by the opcode's second digit.
     #[inline]
     pub(super) fn operate(&mut self, opcode: u8, r1: usize, operand: u32) -> Outcome {
