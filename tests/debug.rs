@@ -82,6 +82,18 @@ fn stepping_back_restores_registers_and_board() {
 }
 
 #[test]
+fn stepping_back_late_in_a_search_passes_snapshots_and_keeps_a_poke() {
+    let look = ["where", "registers", "memory FFF0 1"];
+    let late = ["arc 3", "poke FFF0 5A", "arc 60"];
+    let there_and_back = ["step 200000", "back 199990", "back 10"];
+    let commands = [&late[..], &look, &there_and_back, &look].concat();
+    let replies = replies(&User::new(), "sargon:ply=3", &commands);
+    assert!(figure(&replies[2], " T-states") > 24_000_000);
+    assert_eq!(replies[3..6], replies[9..]);
+    assert_eq!(replies[11], "FFF0: 5A");
+}
+
+#[test]
 fn an_instruction_of_a_thousand_cycles_is_one_step_back() {
     let user = User::new();
     let long_compare = "\nSEARCH LA 2,0\n LA 3,4000\n CLCL 2,2\n ";

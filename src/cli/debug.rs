@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::{Status, flags};
-use crate::harness::debugger::Session;
 use crate::harness::study::playable;
 use crate::host;
 use crate::host::files::{MEGABYTE, read_text};
 use crate::program::Spec;
+use crate::session::debugger::DebugSession;
 use crate::ui::debug;
 
 const EXAMPLES: &str = "\
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<Status> {
         let name = args.program.entry().name;
         format!("{name} runs on no emulated machine, so there are no instructions to step through")
     })?;
-    let mut session = Session::new(guest, &game)?;
+    let mut session = DebugSession::new(guest, &game)?;
     let title = format!("{} ({})", args.program.label(), program.edition());
     let out = &mut host::stdout();
     if args.profile {
@@ -55,10 +55,8 @@ pub fn run(args: Args) -> Result<Status> {
         let commands = read_text(path, MEGABYTE)?;
         let name = path.display().to_string();
         debug::replay(&mut session, &title, &name, commands.as_bytes(), out)?;
-    } else if let Some(theme) = args.display.screen() {
-        debug::show(&mut session, &title, theme)?;
     } else {
-        debug::converse(&mut session, &title, out)?;
+        debug::attend(&mut session, &title, args.display.screen(), out)?;
     }
     Ok(Status::Done)
 }

@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::{Status, flags};
 use crate::program::pace::Speed;
-use crate::ui::kim::memory::{self, Punch, Range};
-use crate::ui::kim::{self, Kit, Monitor};
+use crate::session::kim::memory::{self, Punch, Range};
+use crate::session::kim::{KimConfig, Monitor};
+use crate::ui::kim;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +29,7 @@ pub struct Args {
     tapes: Vec<PathBuf>,
     /// Which monitor is in ROM [default: the original if it is imported]
     #[arg(long, value_name = "NAME")]
-    edition: Option<Monitor>,
+    edition: Option<Edition>,
     /// Start with the teletype connected
     #[arg(long)]
     teletype: bool,
@@ -48,10 +49,21 @@ pub struct Args {
     display: flags::Display,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Edition {
+    /// MOS Technology's ROM, once it is imported
+    Original,
+    /// Our own monitor
+    Replica,
+}
+
 pub fn run(args: Args) -> Result<Status> {
-    let kit = Kit {
+    let config = KimConfig {
         tapes: args.tapes,
-        monitor: args.edition,
+        monitor: args.edition.map(|edition| match edition {
+            Edition::Original => Monitor::Original,
+            Edition::Replica => Monitor::Replica,
+        }),
         teletype: args.teletype,
         punch: Punch {
             file: args.save,
@@ -59,6 +71,6 @@ pub fn run(args: Args) -> Result<Status> {
             expansion_ram: !args.bare,
         },
     };
-    kim::run_kim1(&kit, args.speed, args.display.screen())?;
+    kim::run_kim1(config.switch_on()?, args.speed, args.display.screen())?;
     Ok(Status::Done)
 }

@@ -4,11 +4,11 @@ use std::io::{self, Cursor};
 
 use super::Target;
 use crate::chess::Game;
-use crate::harness::debugger::Session;
 use crate::harness::matches::Clock;
 use crate::harness::suite::{Selection, Suite};
 use crate::program::Spec;
 use crate::program::pace::Speed;
+use crate::session::debugger::DebugSession;
 use crate::uci::{Options, serve};
 use crate::ui::debug::replay;
 
@@ -102,7 +102,7 @@ fn debugger_commands() {
     };
     target.run(|input| {
         let obeyed = programs.iter().filter(|program| {
-            let mut session = Session::new(program.emulated().unwrap(), &game).unwrap();
+            let mut session = DebugSession::new(program.emulated().unwrap(), &game).unwrap();
             // Each command may run the whole search.
             let commands = &input.bytes[..input.bytes.len().min(400)];
             replay(&mut session, "", "test", commands, &mut io::sink()).is_ok()

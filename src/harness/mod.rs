@@ -1,6 +1,5 @@
 //! Suites, baselines, matches, ratings and the published experiments.
 
-pub mod debugger;
 pub mod experiments;
 pub mod matches;
 pub mod study;

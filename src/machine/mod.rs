@@ -5,6 +5,7 @@ mod display;
 pub mod kim1;
 mod panel;
 pub mod s370;
+pub mod segments;
 #[cfg(test)]
 mod tests;
 pub mod z80;

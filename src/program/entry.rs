@@ -3,6 +3,7 @@
 use anyhow::Result;
 use shakmaty::{Chess, Color};
 
+use super::emulated::KeypadProgram;
 use super::options::{Kind, Setting};
 use super::{Program, Spec};
 use crate::machine::Clock;
@@ -65,6 +66,8 @@ pub type ReadDisplay = fn([u8; 6], Color) -> Option<String>;
 pub enum Controls {
     Keypad {
         help: &'static str,
+        /// The colour is the one that the program is expected to play.
+        switch_on: fn(&Spec, Color) -> Result<KeypadProgram>,
     },
     Console {
         help: &'static str,

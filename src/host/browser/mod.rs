@@ -73,6 +73,10 @@ pub fn stdin_is_terminal() -> bool {
     false
 }
 
+pub fn stdout_is_terminal() -> bool {
+    false
+}
+
 pub fn arguments() -> Vec<OsString> {
     INVOCATION.with_borrow(|invocation| invocation.arguments.clone())
 }

@@ -1,5 +1,6 @@
 //! What the emulated programs share: their options, and the loop that runs a search.
 
+mod keypad;
 mod run;
 mod setup;
 mod wild_store;
@@ -9,6 +10,7 @@ use shakmaty::{Board, Move};
 use super::{Answer, Event, Flow, Limits, Outcome, Progress};
 use crate::chess::Game;
 use crate::machine::{Cycles, Machine, Probes};
+pub use keypad::{KeypadProgram, Mirror};
 pub use run::{End, Runner, run, search, watch};
 pub use setup::{CORE, EDITION, LISTING, Setup, budget_setting};
 

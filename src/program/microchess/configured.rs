@@ -118,7 +118,7 @@ impl ConfiguredImage {
         self.image.byte(address).unwrap_or(0)
     }
 
-    pub fn lists(&self, kim: &Kim1) -> Lists {
+    pub fn lists(&self, kim: &dyn Machine) -> Lists {
         std::array::from_fn(|index| kim.peek(self.at.our_men + index as u32))
     }
 

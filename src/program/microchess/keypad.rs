@@ -14,3 +14,8 @@ pub static MONITOR: LazyLock<Assembly> = LazyLock::new(|| {
 pub const STOP_VECTOR: u32 = 0x17FA;
 pub const BREAK_VECTOR: u32 = 0x17FE;
 pub const MONITOR_ENTRY: [u8; 2] = [0x00, 0x1C];
+
+/// The seconds for which the monitor wants a key down, and then up.
+pub const TOUCH: f64 = 0.05;
+/// How a script spells the keys.
+pub const WORDS: &str = "hex digits, AD, DA, +, GO, PC, ST, RS";

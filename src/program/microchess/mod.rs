@@ -7,6 +7,7 @@ mod diagnosis;
 mod explain;
 pub mod keypad;
 pub mod men;
+mod mirror;
 mod opening;
 mod operator;
 mod plan;
@@ -45,8 +46,9 @@ pub static ENTRY: Entry = Entry {
         import: "relive roms download",
         controls: Some(Controls::Keypad {
             help: "Key the moves on the KIM-1's own keypad, with no help from the host",
+            switch_on: mirror::switch_on,
         }),
-        display: Some(crate::ui::kim::panel::meaning),
+        display: Some(|digits, side| mirror::meaning(&digits, side)),
         reference: Reference::Searches {
             table: include_str!("../../../data/reference/microchess.tsv"),
             setting: reference_setting,

@@ -5,7 +5,8 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use shakmaty::{Piece, Square};
 
-use super::{BoardView, Scale, sprites, square_in};
+use super::view::{BoardView, Scale};
+use super::{sprites, square_in};
 use crate::ui::terminal::{Colours, Theme};
 
 /// By role. The selector after the pawn keeps a terminal from drawing it as an emoji.

@@ -1,26 +1,26 @@
 //! The debugger by lines, for files of commands, pipes and `--plain`.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, BufRead, Write};
 
 use anyhow::{Context, Result};
 
 use super::{reply, views};
-use crate::harness::debugger::{Command, Session};
 use crate::host;
+use crate::session::debugger::{Command, DebugSession};
 use crate::support::lines::Lines;
 use crate::support::text::{printable, printable_lines};
 
 const LONGEST_LINE: usize = 16_384;
 
-pub fn write_profile(session: &Session, title: &str, out: &mut dyn Write) -> Result<()> {
-    let profile = session.profile(&mut || true)?;
+pub fn write_profile(session: &DebugSession, title: &str, out: &mut dyn Write) -> Result<()> {
+    let profile = session.profile(&mut || true);
     let text = views::profile(session, &profile, usize::MAX);
     Ok(write_reply(out, &format!("{title}\n{text}"))?)
 }
 
 /// Runs commands, each echoed above its reply, and ends at the first that is wrong.
 pub fn replay(
-    session: &mut Session,
+    session: &mut DebugSession,
     title: &str,
     file: &str,
     commands: impl BufRead,
@@ -35,7 +35,7 @@ pub fn replay(
             Some(Command::Quit) => break,
             Some(command) => {
                 writeln!(out, "> {}", printable(line.trim()))?;
-                write_reply(out, &reply::to(command, session, &mut || true)?)?;
+                write_reply(out, &reply::to(command, session, &mut || true))?;
             }
         }
     }
@@ -43,9 +43,9 @@ pub fn replay(
 }
 
 /// Reads standard input. Only a person at a terminal gets another try after a mistake.
-pub fn converse(session: &mut Session, title: &str, out: &mut dyn Write) -> Result<()> {
+pub fn converse(session: &mut DebugSession, title: &str, out: &mut dyn Write) -> Result<()> {
     let input = host::stdin().lock();
-    if !input.is_terminal() {
+    if !host::stdin_is_terminal() {
         return replay(session, title, "standard input", input, out);
     }
     write_reply(out, &format!("{title}\n{}", views::place(session)))?;
@@ -59,7 +59,7 @@ pub fn converse(session: &mut Session, title: &str, out: &mut dyn Write) -> Resu
         match Command::parse(&line, &session.code) {
             Ok(None) => {}
             Ok(Some(Command::Quit)) => return Ok(()),
-            Ok(Some(command)) => write_reply(out, &reply::to(command, session, &mut || true)?)?,
+            Ok(Some(command)) => write_reply(out, &reply::to(command, session, &mut || true))?,
             Err(error) => write_reply(out, &error.to_string())?,
         }
     }

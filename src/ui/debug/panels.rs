@@ -12,7 +12,7 @@ use ratatui::widgets::{Block, Borders, Paragraph, Wrap};
 
 use super::screen::SHORTCUTS;
 use super::views;
-use crate::harness::debugger::Session;
+use crate::session::debugger::DebugSession;
 use crate::support::text::{printable, printable_lines};
 use crate::ui::board::BoardView;
 use crate::ui::terminal::Theme;
@@ -85,7 +85,7 @@ impl View {
     }
 }
 
-pub fn draw(frame: &mut Frame, session: &Session, view: &View) {
+pub fn draw(frame: &mut Frame, session: &DebugSession, view: &View) {
     let rows = [
         Fill(1),
         Length(REPLY_LINES as u16 + 1),
@@ -114,7 +114,7 @@ pub fn draw(frame: &mut Frame, session: &Session, view: &View) {
 }
 
 /// The board goes beside the code only where that leaves room for the comments.
-fn draw_machine(frame: &mut Frame, area: Rect, session: &Session, view: &View) {
+fn draw_machine(frame: &mut Frame, area: Rect, session: &DebugSession, view: &View) {
     let [upper, lower] = Layout::vertical([Fill(1), Length(STATE_ROWS)]).areas(area);
     let room = Size::new(area.width.saturating_sub(CODE_WIDTH + 1), upper.height - 1);
     let board = BoardView::size(view.theme, room);
@@ -135,7 +135,7 @@ fn draw_machine(frame: &mut Frame, area: Rect, session: &Session, view: &View) {
 }
 
 /// The registers, and memory in the rows that they leave.
-fn draw_state(frame: &mut Frame, area: Rect, session: &Session, view: &View) {
+fn draw_state(frame: &mut Frame, area: Rect, session: &DebugSession, view: &View) {
     let registers = views::registers(session.machine(), area.width.into());
     let rows = [Length(registers.lines().count() as u16 + 1), Fill(1)];
     let [upper, lower] = Layout::vertical(rows).areas(area);
@@ -153,7 +153,7 @@ fn draw_state(frame: &mut Frame, area: Rect, session: &Session, view: &View) {
     frame.render_widget(memory.block(view.panel(&title)), lower);
 }
 
-fn draw_code(frame: &mut Frame, area: Rect, session: &Session, view: &View) {
+fn draw_code(frame: &mut Frame, area: Rect, session: &DebugSession, view: &View) {
     let pc = session.machine().pc();
     let at = view.code_at.unwrap_or(pc);
     let rows = usize::from(area.height - 1);

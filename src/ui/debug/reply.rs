@@ -1,68 +1,36 @@
-//! Carrying out a command, and saying what came of it.
+//! Saying what came of a command.
 
-use anyhow::Result;
 use shakmaty::Color;
 
 use super::views;
-use crate::harness::debugger::{COMMANDS, Command, KeepGoing, Pause, Session};
+use crate::session::debugger::{COMMANDS, Command, DebugSession, KeepGoing, Pause, Reply};
 use crate::ui::board;
 use crate::ui::table::Table;
 
-pub fn to(command: Command, session: &mut Session, keep_going: KeepGoing) -> Result<String> {
-    Ok(match command {
-        Command::Go(goal) => {
-            let pause = session.go(goal, keep_going);
-            paused(session, pause)
-        }
-        Command::Back(steps) => {
-            let pause = session.back(steps, keep_going)?;
-            paused(session, pause)
-        }
-        Command::Restart => {
-            session.restart()?;
-            views::place(session)
-        }
-        Command::Break(place) => {
-            session.breakpoints.extend(place);
-            stops(session)
-        }
-        Command::Watch(bytes) => {
-            session.watchpoints.extend(bytes);
-            stops(session)
-        }
-        Command::Delete(bytes) => {
-            let stays = |address: &u32| bytes.as_ref().is_some_and(|b| !b.contains(address));
-            session.breakpoints.retain(stays);
-            session.watchpoints.retain(stays);
-            stops(session)
-        }
-        Command::List(place, count) => {
-            let place = place.unwrap_or(session.machine().pc());
-            let lines = session
-                .code
-                .lines(session.machine(), place, count / 3, count);
-            let lines: Vec<_> = lines
-                .iter()
-                .map(|line| views::code_line(session, line))
-                .collect();
-            lines.join("\n")
-        }
-        Command::Memory(bytes) => views::memory(session.machine(), bytes, 16),
-        Command::Poke(address, bytes) => {
-            session.poke(address, &bytes);
-            views::memory(session.machine(), address..address + bytes.len() as u32, 16)
-        }
-        Command::Registers => views::registers(session.machine(), 79),
-        Command::Board => board::plain(&session.search().board(), Color::White),
-        Command::Where => views::place(session),
-        Command::Names(part) => names(session, &part),
-        Command::Profile(count) => views::profile(session, &session.profile(keep_going)?, count),
-        Command::Help => help(),
-        Command::Quit => String::new(),
-    })
+pub fn to(command: Command, session: &mut DebugSession, keep_going: KeepGoing) -> String {
+    let reply = session.perform(command, keep_going);
+    text(session, &reply)
 }
 
-fn paused(session: &Session, pause: Pause) -> String {
+pub fn text(session: &DebugSession, reply: &Reply) -> String {
+    match reply {
+        Reply::Paused(pause) => paused(session, *pause),
+        Reply::Stops => stops(session),
+        Reply::Code(lines) => {
+            let lines = lines.iter().map(|line| views::code_line(session, line));
+            lines.collect::<Vec<_>>().join("\n")
+        }
+        Reply::Memory(bytes) => views::memory(session.machine(), bytes.clone(), 16),
+        Reply::Registers => views::registers(session.machine(), 79),
+        Reply::Board => board::plain(&session.search().board(), Color::White),
+        Reply::Names(part) => names(session, part),
+        Reply::Profile(profile, count) => views::profile(session, profile, *count),
+        Reply::Help => help(),
+        Reply::Nothing => String::new(),
+    }
+}
+
+fn paused(session: &DebugSession, pause: Pause) -> String {
     let reason = match pause {
         Pause::Arrived | Pause::Ended => String::new(),
         Pause::Breakpoint => "Breakpoint.\n".into(),
@@ -82,7 +50,7 @@ fn paused(session: &Session, pause: Pause) -> String {
     reason + &views::place(session)
 }
 
-fn stops(session: &Session) -> String {
+fn stops(session: &DebugSession) -> String {
     let kinds = [
         ("Breakpoints", &session.breakpoints),
         ("Watchpoints", &session.watchpoints),
@@ -99,7 +67,7 @@ fn stops(session: &Session) -> String {
     lines.join("\n")
 }
 
-fn names(session: &Session, part: &str) -> String {
+fn names(session: &DebugSession, part: &str) -> String {
     let names = session.code.names(part);
     let lines: Vec<_> = names
         .map(|(address, name)| format!("{address:04X} {name}"))

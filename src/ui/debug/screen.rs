@@ -7,7 +7,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::panels::{self, LEAST_SIZE, View};
 use super::reply;
-use crate::harness::debugger::{Command, Session};
+use crate::session::debugger::{Command, DebugSession};
 use crate::ui::terminal::{Input, Screen, Theme};
 
 const LONGEST_COMMAND: usize = 200;
@@ -24,7 +24,7 @@ pub const SHORTCUTS: [(u8, &str); 7] = [
     (1, "help"),
 ];
 
-pub fn show(session: &mut Session, title: &str, theme: Theme) -> Result<()> {
+pub fn show(session: &mut DebugSession, title: &str, theme: Theme) -> Result<()> {
     let mut screen = Screen::open(theme)?;
     let mut view = View::new(title, theme, session.machine().pc());
     let mut history = History::default();
@@ -50,7 +50,7 @@ pub fn show(session: &mut Session, title: &str, theme: Theme) -> Result<()> {
 
 fn carry_out(
     command: Command,
-    session: &mut Session,
+    session: &mut DebugSession,
     view: &mut View,
     screen: &mut Screen,
 ) -> Result<()> {
@@ -75,7 +75,7 @@ fn carry_out(
         Ok(Input::Key(_) | Input::Quit) | Err(_) => false,
         Ok(_) => true,
     };
-    let text = reply::to(command, session, &mut keep_going)?;
+    let text = reply::to(command, session, &mut keep_going);
     view.say(text);
     Ok(())
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use shakmaty::Chess;
 
 use crate::chess::san;
-use crate::harness::debugger::{CodeLine, Profile, Session};
 use crate::machine::{Cycles, Machine};
 use crate::program::Answer;
+use crate::session::debugger::{CodeLine, DebugSession, Profile};
 use crate::support::text::{counted, grouped};
 use crate::ui::table::{Table, fill, paragraph};
 
@@ -16,7 +16,7 @@ fn unit(machine: &dyn Machine) -> &'static str {
 }
 
 /// The arcs and cycles so far, and the best move.
-pub fn counts(session: &Session) -> String {
+pub fn counts(session: &DebugSession) -> String {
     let search = session.search();
     let (arcs, cycles) = (counted(search.arcs(), "arc"), grouped(search.cycles().0));
     let best = (search.progress().best)
@@ -29,7 +29,7 @@ pub fn counts(session: &Session) -> String {
 }
 
 /// Where the machine stands and the line that comes next, or how the search ended.
-pub fn place(session: &Session) -> String {
+pub fn place(session: &DebugSession) -> String {
     if let Some(answer) = session.answer() {
         return format!(
             "{}\n{}",
@@ -63,7 +63,7 @@ fn ending(position: &Chess, answer: &Answer) -> String {
     format!("The search has ended: {result}{score}.{note}")
 }
 
-pub fn code_line(session: &Session, line: &CodeLine) -> String {
+pub fn code_line(session: &DebugSession, line: &CodeLine) -> String {
     let width = format!("{:04X}", session.machine().pc()).len();
     let margin = match line.address {
         Some(address) => {
@@ -121,7 +121,7 @@ pub fn memory(machine: &dyn Machine, bytes: Range<u32>, per_line: u32) -> String
 }
 
 /// The `count` costliest routines.
-pub fn profile(session: &Session, profile: &Profile, count: usize) -> String {
+pub fn profile(session: &DebugSession, profile: &Profile, count: usize) -> String {
     let total: u64 = profile.routines.iter().map(|routine| routine.cycles).sum();
     let unit = unit(session.machine());
     let mut table = Table::new(["routine", unit, "share", "entries"]);

@@ -1,4 +1,4 @@
-//! The keypad: where each key is drawn, and which letter of the keyboard presses it.
+//! The keypad: where each key is drawn, with the letter that presses it.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
@@ -7,24 +7,27 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use crate::machine::Key;
-use crate::machine::kim1::KEYS;
 use crate::ui::terminal::Theme;
 
 const PITCH: Size = Size::new(8, 2);
-pub const SIZE: Size = Size::new(4 * PITCH.width, 6 * PITCH.height);
 
-pub fn typed(letter: char) -> Option<Key> {
-    let letter = letter.to_ascii_lowercase();
-    KEYS.concat().into_iter().find(|key| key.letter == letter)
+type Rows = &'static [&'static [Key]];
+
+pub fn size(rows: Rows) -> Size {
+    let columns = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+    Size::new(
+        columns as u16 * PITCH.width,
+        rows.len() as u16 * PITCH.height,
+    )
 }
 
 /// The key at a place on the screen, if the keypad is drawn in `area`.
-pub fn clicked(area: Rect, place: Position) -> Option<Key> {
-    places(area).find_map(|(key, cap)| cap.contains(place).then_some(key))
+pub fn clicked(rows: Rows, area: Rect, place: Position) -> Option<Key> {
+    places(rows, area).find_map(|(key, cap)| cap.contains(place).then_some(key))
 }
 
-fn places(area: Rect) -> impl Iterator<Item = (Key, Rect)> {
-    (0..).zip(KEYS).flat_map(move |(row, keys)| {
+fn places(rows: Rows, area: Rect) -> impl Iterator<Item = (Key, Rect)> {
+    (0..).zip(rows).flat_map(move |(row, keys)| {
         (0..).zip(*keys).map(move |(column, key)| {
             let (x, y) = (area.x + column * PITCH.width, area.y + row * PITCH.height);
             (
@@ -36,13 +39,14 @@ fn places(area: Rect) -> impl Iterator<Item = (Key, Rect)> {
 }
 
 pub struct Keypad {
+    pub rows: Rows,
     pub down: Option<Key>,
     pub theme: Theme,
 }
 
 impl Widget for Keypad {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        for (key, cap) in places(area) {
+        for (key, cap) in places(self.rows, area) {
             let style = match self.down == Some(key) {
                 true => self.theme.accent().reversed(),
                 false => Style::new().bold(),

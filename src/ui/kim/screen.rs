@@ -6,13 +6,13 @@ use anyhow::Result;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::Rect;
 
-use super::bench::{Bench, RUBOUT};
 use super::keys;
-use super::memory::Punch;
 use super::view::{LEAST, View};
 use crate::host::clock::{self, Instant};
-use crate::machine::{Panel, kim1};
+use crate::machine::Wire;
 use crate::program::pace::{Pace, Speed};
+use crate::session::kim::memory::Punch;
+use crate::session::panel::{PanelSession, Paper, RUBOUT};
 use crate::support::text::printable;
 use crate::ui::terminal::{Input, Screen, Theme, is_control};
 
@@ -20,50 +20,47 @@ use crate::ui::terminal::{Input, Screen, Theme, is_control};
 const FRAME: Duration = Duration::from_millis(25);
 /// Someone who types a whole legend, such as PC, means one key and not PC and then C.
 const LEGEND_TIME: Duration = Duration::from_secs(1);
-const PAPER_WIDTH: usize = 72;
-const PAPER_LINES: usize = 500;
 
-pub struct Desk<'a> {
-    bench: &'a mut Bench,
+pub struct KimScreen<'a> {
+    panel: &'a mut PanelSession,
     punch: &'a Punch,
     speed: Speed,
     pace: Pace,
     /// The machine's seconds when the pace was set.
     paced_from: f64,
     message: String,
-    paper: Vec<String>,
+    paper: Paper,
     /// The second letter of the legend that may be being typed.
     legend_rest: Option<(char, Instant)>,
 }
 
-impl<'a> Desk<'a> {
-    pub fn new(bench: &'a mut Bench, punch: &'a Punch, speed: Speed, message: String) -> Self {
+impl<'a> KimScreen<'a> {
+    pub fn new(panel: &'a mut PanelSession, punch: &'a Punch, speed: Speed) -> Self {
         Self {
-            paced_from: bench.seconds(),
-            bench,
+            paced_from: panel.seconds(),
+            message: panel.greeting.into(),
+            panel,
             punch,
             speed,
             pace: Pace::new(speed),
-            message,
-            paper: vec![String::new()],
+            paper: Paper::default(),
             legend_rest: None,
         }
     }
 
-    pub fn run(mut self, title: &str, theme: Theme) -> Result<()> {
+    pub fn run(mut self, theme: Theme) -> Result<()> {
         let mut screen = Screen::open(theme)?;
         loop {
             let mut keypad = Rect::ZERO;
             let view = View {
-                bench: self.bench,
-                title,
+                panel: self.panel,
                 message: &self.message,
-                paper: &self.paper,
+                paper: self.paper.lines(),
                 speed: self.speed,
                 theme,
             };
             screen.draw(LEAST, |frame| keypad = view.draw(frame))?;
-            let at_rest = self.bench.is_at_rest();
+            let at_rest = self.panel.is_at_rest();
             let input = screen.wait((!at_rest).then(|| self.delay()))?;
             if at_rest {
                 self.set_pace();
@@ -72,13 +69,13 @@ impl<'a> Desk<'a> {
                 Input::Quit => return Ok(()),
                 Input::Key(key) => self.obey(key),
                 Input::Click(place) => {
-                    if let Some(key) = keys::clicked(keypad, place) {
+                    if let Some(key) = keys::clicked(self.panel.machine.keys(), keypad, place) {
                         self.message.clear();
-                        self.bench.tap(key);
-                        self.bench.hold(true);
+                        self.panel.tap(key);
+                        self.panel.hold(true);
                     }
                 }
-                Input::Drop(_) => self.bench.hold(false),
+                Input::Drop(_) => self.panel.hold(false),
                 Input::Redraw => {}
             }
             self.catch_up();
@@ -86,41 +83,33 @@ impl<'a> Desk<'a> {
     }
 
     fn delay(&self) -> Duration {
-        self.pace.delay(self.bench.seconds() - self.paced_from)
+        self.pace.delay(self.panel.seconds() - self.paced_from)
     }
 
     fn set_pace(&mut self) {
         self.pace = Pace::new(self.speed);
-        self.paced_from = self.bench.seconds();
+        self.paced_from = self.panel.seconds();
     }
 
     fn catch_up(&mut self) {
         let started = clock::now();
-        while !self.bench.is_at_rest() && self.delay().is_zero() {
-            self.bench.tick();
+        while !self.panel.is_at_rest() && self.delay().is_zero() {
+            self.panel.tick();
             if clock::since(started) >= FRAME {
                 // Time that the host could not keep up with is not owed to the machine.
                 self.set_pace();
                 break;
             }
         }
-        for character in self.bench.printed().chars() {
-            match self.paper.last_mut() {
-                _ if character == '\n' => self.paper.push(String::new()),
-                Some(line) if line.len() < PAPER_WIDTH => line.push(character),
-                _ => self.paper.push(character.into()),
-            }
-        }
-        self.paper
-            .drain(..self.paper.len().saturating_sub(PAPER_LINES));
+        self.paper.print(&self.panel.printed());
     }
 
     fn obey(&mut self, key: KeyEvent) {
         self.message.clear();
         match key.code {
             _ if is_control(key, 's') => self.save(),
-            _ if is_control(key, 'r') => self.bench.tap(kim1::RS),
-            _ if is_control(key, 't') => self.bench.tap(kim1::ST),
+            _ if is_control(key, 'r') => self.panel.tap_wire(Wire::Reset),
+            _ if is_control(key, 't') => self.panel.tap_wire(Wire::Nmi),
             _ if is_control(key, 'f') => {
                 self.speed = match self.speed {
                     Speed::Max => Speed::AUTHENTIC,
@@ -129,17 +118,17 @@ impl<'a> Desk<'a> {
                 self.set_pace();
             }
             _ if key.modifiers == KeyModifiers::CONTROL => {}
-            KeyCode::Tab if self.bench.mirror.is_none() => {
-                self.bench.connect_teletype(!self.bench.has_teletype());
+            KeyCode::Tab if self.panel.mirror.is_none() => {
+                self.panel.connect_teletype(!self.panel.has_teletype());
             }
-            code if self.bench.has_teletype() => self.type_on_teletype(code),
+            code if self.panel.has_teletype() => self.type_on_teletype(code),
             KeyCode::Char(letter) => self.type_on_keypad(letter.to_ascii_uppercase()),
             _ => {}
         }
     }
 
     fn type_on_teletype(&mut self, code: KeyCode) {
-        self.bench.kim.send(match code {
+        self.panel.machine.send(match code {
             KeyCode::Char(character) if character.is_ascii() => {
                 character.to_ascii_uppercase() as u8
             }
@@ -153,18 +142,19 @@ impl<'a> Desk<'a> {
     fn type_on_keypad(&mut self, letter: char) {
         let ends_legend = (self.legend_rest.take())
             .is_some_and(|(rest, since)| rest == letter && clock::since(since) < LEGEND_TIME);
-        if let Some(key) = keys::typed(letter).filter(|_| !ends_legend) {
+        let typed = (self.panel.keys()).find(|key| key.letter.eq_ignore_ascii_case(&letter));
+        if let Some(key) = typed.filter(|_| !ends_legend) {
             let legend = key.to_string();
             let rest = legend
                 .strip_prefix(letter)
                 .and_then(|rest| rest.chars().next());
             self.legend_rest = rest.map(|rest| (rest, clock::now()));
-            self.bench.tap(key);
+            self.panel.tap(key);
         }
     }
 
     fn save(&mut self) {
-        self.message = printable(&match self.punch.save(&self.bench.kim) {
+        self.message = printable(&match self.punch.save(&*self.panel.machine) {
             Ok(file) => format!("Memory is saved in {}", file.display()),
             Err(error) => format!("{error:#}"),
         });

@@ -5,11 +5,12 @@ use ratatui::layout::{Constraint, Layout, Rect, Size};
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
 
-use super::bench::{Bench, Finger};
+use super::digits::Digits;
 use super::keys::{self, Keypad};
-use super::panel::{self, Panel};
-use crate::machine::Key;
+use crate::machine::{Key, segments};
 use crate::program::pace::Speed;
+use crate::session::panel::PanelSession;
+use crate::support::text::printable;
 use crate::ui::board::BoardView;
 use crate::ui::terminal::Theme;
 
@@ -32,8 +33,7 @@ m 0 2 0 0 g
 The mouse can hold a key down.";
 
 pub struct View<'a> {
-    pub bench: &'a Bench,
-    pub title: &'a str,
+    pub panel: &'a PanelSession,
     pub message: &'a str,
     pub paper: &'a [String],
     pub speed: Speed,
@@ -46,16 +46,21 @@ impl View<'_> {
         use Constraint::{Fill, Length};
         let [title, body, status, keys] =
             Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]).areas(frame.area());
-        frame.render_widget(Line::styled(self.title, self.theme.accent()), title);
+        let name = printable(&self.panel.title);
+        frame.render_widget(Line::styled(name, self.theme.accent()), title);
         frame.render_widget(self.status(), status);
         frame.render_widget(self.key_line(), keys);
-        if self.bench.has_teletype() {
+        if self.panel.has_teletype() {
             let skipped = self.paper.len().saturating_sub(body.height.into());
             frame.render_widget(Paragraph::new(self.paper[skipped..].join("\n")), body);
             return Rect::ZERO;
         }
         let is_roomy = body.width >= 96 && body.height >= 23;
-        let digits = if is_roomy { Panel::LARGE } else { Panel::SMALL };
+        let digits = if is_roomy {
+            Digits::LARGE
+        } else {
+            Digits::SMALL
+        };
         let [machine, beside] = Layout::horizontal([Length(digits.width), Fill(1)])
             .spacing(3)
             .areas(body);
@@ -65,21 +70,20 @@ impl View<'_> {
 
     fn draw_machine(&self, frame: &mut Frame, area: Rect, digits: Size) -> Rect {
         let air = u16::from(area.height > LEAST.height - FIXED_ROWS);
-        let heights = [1, digits.height, 1, 1 + air, keys::SIZE.height, 1];
+        let rows = self.panel.machine.keys();
+        let size = keys::size(rows);
+        let heights = [1, digits.height, 1, 1 + air, size.height, 1];
         let [_, display, code, meaning, keypad, pressed] =
             Layout::vertical(heights.map(Constraint::Length)).areas(area);
-        let (bench, theme) = (self.bench, self.theme);
-        frame.render_widget(Panel::new(bench.display, theme), display);
-        frame.render_widget(Line::from(panel::code(bench.display)).centered(), code);
-        let read = (bench.mirror.as_ref()).and_then(|mirror| mirror.read(bench.display));
+        let (panel, theme) = (self.panel, self.theme);
+        frame.render_widget(Digits::new(&panel.digits, theme), display);
+        frame.render_widget(Line::from(segments::code(&panel.digits)).centered(), code);
+        let read = panel.meaning();
         frame.render_widget(Line::from(read.unwrap_or_default()).centered(), meaning);
-        let down = match bench.finger {
-            Finger::Down { key, .. } => Some(key),
-            Finger::Up { .. } => None,
-        };
-        let keypad = keypad.centered_horizontally(Constraint::Length(keys::SIZE.width));
-        frame.render_widget(Keypad { down, theme }, keypad);
-        let legends: Vec<_> = bench.pressed.iter().map(Key::to_string).collect();
+        let down = panel.key_down();
+        let keypad = keypad.centered_horizontally(Constraint::Length(size.width));
+        frame.render_widget(Keypad { rows, down, theme }, keypad);
+        let legends: Vec<_> = panel.pressed.iter().map(Key::to_string).collect();
         let legends = Line::styled(legends.join(" "), theme.faint());
         frame.render_widget(legends.right_aligned(), pressed);
         keypad
@@ -87,35 +91,26 @@ impl View<'_> {
 
     fn draw_beside(&self, frame: &mut Frame, area: Rect) {
         let [_, area] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
-        match &self.bench.mirror {
-            Some(mirror) => frame.render_widget(BoardView::new(&mirror.board, self.theme), area),
+        match &self.panel.mirror {
+            Some(mirror) => frame.render_widget(BoardView::new(mirror.board(), self.theme), area),
             None => frame.render_widget(Paragraph::new(GUIDE).wrap(Wrap { trim: false }), area),
         }
     }
 
     fn status(&self) -> Line<'_> {
-        match (&self.bench.fault, &self.bench.mirror) {
+        match (&self.panel.fault, &self.panel.mirror) {
             _ if !self.message.is_empty() => Line::from(self.message),
             (Some(fault), _) => {
                 Line::styled(format!("Stopped by {fault}. Press RS."), self.theme.bad())
             }
-            (_, Some(mirror)) if mirror.thinking => {
-                Line::from("Thinking: best slot, score and square")
-            }
-            (_, Some(mirror)) => {
-                // Squares are numbered from the program's side.
-                let example = mirror.side.fold_wb("e7 to e5", "d2 to d4");
-                Line::from(format!(
-                    "C new game  PC its move  6343F {example}  E exchange sides"
-                ))
-            }
+            (_, Some(mirror)) => Line::from(mirror.prompt()),
             (None, None) => Line::default(),
         }
     }
 
     fn key_line(&self) -> Line<'_> {
         let speed = format!("speed: {}", self.speed);
-        let mut keys = match (self.bench.has_teletype(), &self.bench.mirror) {
+        let mut keys = match (self.panel.has_teletype(), &self.panel.mirror) {
             (true, _) => vec![
                 ("Up", "LF"),
                 ("Del", "RUBOUT"),
@@ -126,7 +121,7 @@ impl View<'_> {
             (false, None) => vec![("Tab", "teletype")],
             (false, Some(_)) => Vec::new(),
         };
-        if !self.bench.has_teletype() {
+        if !self.panel.has_teletype() {
             keys.push(("^F", &speed));
         }
         keys.extend([("^S", "save tape"), ("^C", "quit")]);

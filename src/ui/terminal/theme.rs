@@ -6,48 +6,9 @@ use std::fmt::Display;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 
-use crate::host;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Colours {
-    None,
-    Sixteen,
-    Indexed,
-    True,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Theme {
-    pub colours: Colours,
-    /// Piece letters, and nothing outside ASCII.
-    pub ascii: bool,
-}
+use super::{Colours, Theme};
 
 impl Theme {
-    /// From `NO_COLOR`, `COLORTERM` and `TERM`.
-    pub fn detect(ascii: bool) -> Self {
-        let variable = |name| {
-            host::variable(name)
-                .and_then(|value| value.into_string().ok())
-                .unwrap_or_default()
-        };
-        let terminal = variable("TERM");
-        let colours = if !variable("NO_COLOR").is_empty() || terminal.starts_with("vt") {
-            Colours::None
-        } else if cfg!(windows) || matches!(&*variable("COLORTERM"), "truecolor" | "24bit") {
-            Colours::True
-        } else if terminal.contains("256") {
-            Colours::Indexed
-        } else {
-            Colours::Sixteen
-        };
-        Self {
-            colours,
-            // These have no chess pieces in their fonts.
-            ascii: ascii || terminal == "linux" || terminal.starts_with("vt"),
-        }
-    }
-
     /// The best of three that the terminal has: `0xRRGGBB`, one of 256, or one of 16.
     pub fn colour(self, rgb: u32, indexed: u8, basic: Color) -> Color {
         match self.colours {

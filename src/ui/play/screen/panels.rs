@@ -10,9 +10,10 @@ use shakmaty::{Chess, Color, Position};
 use super::App;
 use super::thinker::Report;
 use crate::chess::{Game, material, san};
+use crate::machine::segments;
 use crate::program::entry::ReadDisplay;
 use crate::support::text::grouped;
-use crate::ui::kim::panel::{self, Panel};
+use crate::ui::kim::digits::Digits;
 use crate::ui::terminal::Theme;
 
 const SEARCH_ROWS: u16 = 4;
@@ -23,8 +24,12 @@ pub(super) fn draw(app: &App, mut area: Rect, frame: &mut Frame) {
     let machine = hardware.and_then(|hardware| Some((hardware.name, hardware.display?)));
     let air = u16::from(area.height > 20 || machine.is_none());
     if let Some((name, read)) = machine {
-        let is_roomy = area.width >= Panel::LARGE.width && area.height > 22;
-        let digits = if is_roomy { Panel::LARGE } else { Panel::SMALL };
+        let is_roomy = area.width >= Digits::LARGE.width && area.height > 22;
+        let digits = if is_roomy {
+            Digits::LARGE
+        } else {
+            Digits::SMALL
+        };
         let rows = [Constraint::Length(digits.height + 3), Constraint::Fill(1)];
         let [panel, rest] = Layout::vertical(rows).spacing(air).areas(area);
         draw_display(app, name, read, panel, frame);
@@ -54,7 +59,7 @@ fn draw_display(app: &App, machine: &str, read: ReadDisplay, area: Rect, frame: 
     let inner = section(theme, [machine, ""], area, frame);
     let rows = [Constraint::Fill(1), Constraint::Length(2)];
     let [digits, below] = Layout::vertical(rows).areas(inner);
-    frame.render_widget(Panel::new(app.display, theme), digits);
+    frame.render_widget(Digits::new(&app.display, theme), digits);
     let Some((position, report)) = &app.report else {
         return frame.render_widget(Line::styled("waiting for a move", theme.faint()), below);
     };
@@ -64,7 +69,7 @@ fn draw_display(app: &App, machine: &str, read: ReadDisplay, area: Rect, frame: 
         false => read(app.display, position.turn()),
     };
     let reading = Line::from(vec![
-        Span::styled(panel::code(app.display), Style::new().bold()),
+        Span::styled(segments::code(&app.display), Style::new().bold()),
         Span::raw(format!(" {}", meaning.unwrap_or_default())),
     ]);
     let lines = vec![reading, key_line(&report.keys, below.width, theme)];

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::timeline::{STEPS_A_POLL, Timeline};
+use super::timeline::{STEPS_A_POLL, Snapshot};
 use super::{Code, KeepGoing};
 use crate::program::Answer;
+use crate::program::emulated::Setup;
 
 pub struct Profile {
     /// The costliest first.
@@ -29,19 +30,24 @@ struct Tally {
 }
 
 impl Profile {
-    pub(super) fn take(mut timeline: Timeline, code: &Code, keep_going: KeepGoing) -> Self {
+    pub(super) fn take(
+        mut run: Snapshot,
+        setup: &Setup,
+        code: &Code,
+        keep_going: KeepGoing,
+    ) -> Self {
         let span = code.span.clone();
         // The last tally is for every address outside the image.
         let mut tallies = vec![Tally::default(); span.len() + 1];
         for step in 1.. {
-            if timeline.has_ended() || (step % STEPS_A_POLL == 0 && !keep_going()) {
+            if run.has_ended() || (step % STEPS_A_POLL == 0 && !keep_going()) {
                 break;
             }
             // The search's own clock, so that the total is the record's.
-            let (pc, before) = (timeline.machine().pc(), timeline.search().cycles());
-            timeline.advance(1);
+            let (pc, before) = (run.machine().pc(), run.search().cycles());
+            run.advance(1);
             let tally = &mut tallies[(pc.wrapping_sub(span.start) as usize).min(span.len())];
-            tally.cycles += timeline.search().cycles().since(before);
+            tally.cycles += run.search().cycles().since(before);
             tally.executions += 1;
         }
         let mut routines: BTreeMap<&str, Routine> = BTreeMap::new();
@@ -60,7 +66,7 @@ impl Profile {
         routines.sort_by_key(|routine| std::cmp::Reverse(routine.cycles));
         Self {
             routines,
-            answer: timeline.answer(),
+            answer: run.answer(setup),
         }
     }
 }

@@ -58,7 +58,7 @@ pub enum Command {
 
 struct Arguments<'a> {
     words: std::str::SplitWhitespace<'a>,
-    code: &'a Code<'a>,
+    code: &'a Code,
 }
 
 impl Arguments<'_> {

@@ -4,13 +4,15 @@ mod calls;
 mod code;
 mod command;
 mod profile;
+mod reply;
 mod session;
 mod timeline;
 
 pub use code::{Code, CodeLine};
 pub use command::{COMMANDS, Command};
 pub use profile::Profile;
-pub use session::{Goal, Pause, Session};
+pub use reply::Reply;
+pub use session::{DebugSession, Goal, Pause};
 
 /// Asked now and then during a long run; false ends it.
 pub type KeepGoing<'a> = &'a mut dyn FnMut() -> bool;

@@ -1,4 +1,4 @@
-//! A guest's code as the user reads it: source for a replica, a disassembly for an original.
+//! A guest's code as the user reads it: its source if it has one, else a disassembly.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -15,15 +15,15 @@ pub const LONGEST_INSTRUCTION_BYTES: usize = 4;
 /// A comment this long is the header of a routine.
 const HEADER_LINES: usize = 3;
 
-pub struct Code<'a> {
-    edition: &'a Edition,
+pub struct Code {
+    edition: Edition,
     /// From the first byte of the image to its last.
     pub span: Range<u32>,
     /// The first address that the processor cannot form.
     pub end_of_memory: u32,
     /// One name for each named address.
-    labels: BTreeMap<u32, &'a str>,
-    routines: BTreeMap<u32, &'a str>,
+    labels: BTreeMap<u32, String>,
+    routines: BTreeMap<u32, String>,
 }
 
 pub struct CodeLine {
@@ -36,18 +36,23 @@ pub fn bytes_at<const N: usize>(machine: &dyn Machine, address: u32) -> [u8; N] 
     std::array::from_fn(|offset| machine.peek(address + offset as u32))
 }
 
-impl<'a> Code<'a> {
-    pub fn new(edition: &'a Edition, isa: Isa) -> Self {
-        let labels = BTreeMap::from_iter(edition.labels());
+impl Code {
+    pub fn new(edition: &Edition, isa: Isa) -> Self {
+        let labels = edition.labels().map(|(at, name)| (at, name.to_owned()));
+        let labels = BTreeMap::from_iter(labels);
+        let segments = edition.image.segments();
         let routines = match &edition.source {
             Some(source) => routines(&source.lines),
-            None => labels.clone(),
+            // Names may be few. What lies before the first must not go to one of another chip.
+            None => (segments.iter())
+                .map(|&(start, _)| (start, format!("{start:04X}")))
+                .chain(labels.clone())
+                .collect(),
         };
-        let segments = edition.image.segments();
         let start = segments.first().map_or(0, |(start, _)| *start);
         let end = (segments.last()).map_or(0, |(start, bytes)| start + bytes.len() as u32);
         Self {
-            edition,
+            edition: edition.clone(),
             span: start..end,
             end_of_memory: 1 << isa.description().address_bits,
             labels,
@@ -56,7 +61,7 @@ impl<'a> Code<'a> {
     }
 
     /// The start and the name of the routine that holds this address.
-    pub fn routine_at(&self, address: u32) -> Option<(u32, &'a str)> {
+    pub fn routine_at(&self, address: u32) -> Option<(u32, &str)> {
         self.edition.image.byte(address)?;
         let (&start, name) = self.routines.range(..=address).next_back()?;
         Some((start, name))
@@ -86,10 +91,13 @@ impl<'a> Code<'a> {
     }
 
     /// The names that hold `part`, in the order of their addresses.
-    pub fn names(&self, part: &str) -> impl Iterator<Item = (u32, &'a str)> {
+    pub fn names(&self, part: &str) -> impl Iterator<Item = (u32, &str)> {
         let part = part.to_uppercase();
-        (self.labels.iter().map(|(&address, &name)| (address, name)))
-            .filter(move |(_, name)| name.contains(&part))
+        (self
+            .labels
+            .iter()
+            .map(|(&address, name)| (address, name.as_str())))
+        .filter(move |(_, name)| name.contains(&part))
     }
 
     /// `count` lines, with up to `before` of them ahead of the line at `address`.
@@ -121,7 +129,7 @@ impl<'a> Code<'a> {
         before: usize,
         count: usize,
     ) -> Vec<CodeLine> {
-        let name_of = |address| self.labels.get(&address).map(|&name| name.to_owned());
+        let name_of = |address| self.labels.get(&address).cloned();
         let lines_from = |start: u32| {
             let mut next = start;
             std::iter::repeat_with(move || {
@@ -178,14 +186,14 @@ pub fn hexadecimal(text: &str) -> Option<u32> {
 }
 
 /// A label starts a routine if the comment above it is long, or has a line that opens with it.
-fn routines(lines: &[SourceLine]) -> BTreeMap<u32, &str> {
+fn routines(lines: &[SourceLine]) -> BTreeMap<u32, String> {
     let mut routines = BTreeMap::new();
     let mut first_words: Vec<&str> = Vec::new();
     for line in lines {
         if let Some(name) = line.label.as_deref() {
             let has_header = first_words.len() >= HEADER_LINES || first_words.contains(&name);
             if has_header || routines.is_empty() {
-                routines.insert(line.address, name);
+                routines.insert(line.address, name.to_owned());
             }
         }
         if let Some(comment) = line.text.strip_prefix([';', '*']) {

@@ -10,7 +10,6 @@ use crate::asm::Image;
 use crate::host;
 use crate::host::files::{MEGABYTE, exists, read_text, write_atomically};
 use crate::machine::Machine;
-use crate::machine::kim1::Kim1;
 use crate::rom::format::{self, Format};
 
 pub type Range = RangeInclusive<u32>;
@@ -36,7 +35,7 @@ pub fn parse_range(text: &str) -> Result<Range> {
 }
 
 /// Puts a tape into RAM, or refuses it if any byte would miss.
-pub fn load(kim: &mut Kim1, path: &Path, expansion_ram: bool) -> Result<()> {
+pub fn load(kim: &mut dyn Machine, path: &Path, expansion_ram: bool) -> Result<()> {
     let name = path.display();
     let image = format::read(&read_text(path, MEGABYTE)?)
         .with_context(|| format!("cannot load {name}"))?
@@ -69,7 +68,7 @@ pub struct Punch {
 
 impl Punch {
     /// Writes the tape, and gives its name.
-    pub fn save(&self, kim: &Kim1) -> Result<PathBuf> {
+    pub fn save(&self, kim: &dyn Machine) -> Result<PathBuf> {
         let unused = || {
             let names = (1..).map(|number| PathBuf::from(format!("kim1-{number}.ptp")));
             names.into_iter().find(|name| !exists(name))
@@ -84,7 +83,7 @@ impl Punch {
     }
 
     /// On leaving there is no second try, so a tape that cannot be written is printed.
-    pub fn save_or_print(&self, kim: &Kim1) -> Result<()> {
+    pub fn save_or_print(&self, kim: &dyn Machine) -> Result<()> {
         let Err(error) = self.save(kim) else {
             return Ok(());
         };
@@ -94,7 +93,7 @@ impl Punch {
         }
     }
 
-    fn image(&self, kim: &Kim1) -> Image {
+    fn image(&self, kim: &dyn Machine) -> Image {
         let mut image = Image::default();
         for range in self.ranges_of(kim) {
             let first = *range.start();
@@ -103,7 +102,7 @@ impl Punch {
         image
     }
 
-    fn ranges_of(&self, kim: &Kim1) -> Vec<Range> {
+    fn ranges_of(&self, kim: &dyn Machine) -> Vec<Range> {
         if !self.ranges.is_empty() {
             return self.ranges.clone();
         }

@@ -1,85 +1,15 @@
-//! The KIM-1's six seven-segment digits, drawn and read out.
+//! Drawing seven-segment digits.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style};
 use ratatui::widgets::Widget;
-use shakmaty::Color as Side;
 
-use crate::program::microchess::men::{self, SLOTS};
 use crate::ui::terminal::{Colours, Theme};
 
-/// The lit segments of each digit, left to right: bits 0-6 are segments a-g.
-pub type Segments = [u8; 6];
-
-const HEX_PATTERNS: [u8; 16] = [
-    0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F, 0x77, 0x7C, 0x39, 0x5E, 0x79, 0x71,
-];
-
-/// What games spell their messages with.
-const OTHER_PATTERNS: [(u8, char); 17] = [
-    (0x00, ' '),
-    (0x40, '-'),
-    (0x08, '_'),
-    (0x48, '='),
-    (0x58, 'c'),
-    (0x3D, 'G'),
-    (0x76, 'H'),
-    (0x74, 'h'),
-    (0x1E, 'J'),
-    (0x38, 'L'),
-    (0x54, 'n'),
-    (0x5C, 'o'),
-    (0x73, 'P'),
-    (0x50, 'r'),
-    (0x78, 't'),
-    (0x3E, 'U'),
-    (0x6E, 'Y'),
-];
-
-/// Six characters, such as `0F1333`. A pattern that is no character is `?`.
-pub fn text(segments: Segments) -> String {
-    let character = |pattern: u8| {
-        let digit = HEX_PATTERNS.iter().position(|&hex| hex == pattern);
-        let other = OTHER_PATTERNS.iter().find(|(other, _)| *other == pattern);
-        (digit.and_then(|digit| char::from_digit(digit as u32, 16)))
-            .map(|digit| digit.to_ascii_uppercase())
-            .or(other.map(|(_, character)| *character))
-            .unwrap_or('?')
-    };
-    segments.into_iter().map(character).collect()
-}
-
-/// The same in pairs, such as `0F 13 33`.
-pub fn code(segments: Segments) -> String {
-    let text = text(segments);
-    format!("{} {} {}", &text[..2], &text[2..4], &text[4..])
-}
-
-/// What Microchess, playing `side`, means by a display between searches, such as
-/// "king's pawn, e2 to e4". During a search the middle pair is a score and not a square.
-pub fn meaning(segments: Segments, side: Side) -> Option<String> {
-    let [man, from, to] = hex::decode(text(segments)).ok()?.try_into().ok()?;
-    let squares = || {
-        let (from, to) = (men::decode(from, side)?, men::decode(to, side)?);
-        Some(format!("{from} to {to}"))
-    };
-    Some(match (man, from, to) {
-        (0xCC, 0xCC, 0xCC) => "new game".into(),
-        (0xEE, 0xEE, 0xEE) => "sides exchanged".into(),
-        (0xFF, 0xFF, 0xFF) => "it resigns".into(),
-        (0xFF, ..) => squares()?,
-        (0x00..0x20, ..) => {
-            let name = men::slot_name(usize::from(man) % SLOTS)?;
-            format!("{name}, {}", squares()?)
-        }
-        _ => return None,
-    })
-}
-
 /// The display, as large as fits, centred in its area.
-pub struct Panel {
-    segments: Segments,
+pub struct Digits<'a> {
+    segments: &'a [u8],
     theme: Theme,
 }
 
@@ -108,8 +38,11 @@ impl Font {
         1 + digit * (self.width + self.gap) + if digit >= 4 { 2 } else { 0 }
     }
 
-    const fn size(self) -> Size {
-        Size::new(self.left_edge(5) + self.width + 1, self.height)
+    const fn size(self, digits: u16) -> Size {
+        Size::new(
+            self.left_edge(digits.saturating_sub(1)) + self.width + 1,
+            self.height,
+        )
     }
 
     /// The segments that light this pixel.
@@ -162,11 +95,11 @@ impl Font {
     }
 }
 
-impl Panel {
-    pub const SMALL: Size = SMALL.size();
-    pub const LARGE: Size = LARGE.size();
+impl<'a> Digits<'a> {
+    pub const SMALL: Size = SMALL.size(6);
+    pub const LARGE: Size = LARGE.size(6);
 
-    pub fn new(segments: Segments, theme: Theme) -> Self {
+    pub fn new(segments: &'a [u8], theme: Theme) -> Self {
         Self { segments, theme }
     }
 
@@ -179,18 +112,19 @@ impl Panel {
     }
 }
 
-impl Widget for Panel {
+impl Widget for Digits<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let fits = area.width >= Self::LARGE.width && area.height >= Self::LARGE.height;
         let font = if fits { LARGE } else { SMALL };
-        let left = area.x + area.width.saturating_sub(font.size().width) / 2;
+        let size = font.size(self.segments.len() as u16);
+        let left = area.x + area.width.saturating_sub(size.width) / 2;
         let top = area.y + area.height.saturating_sub(font.height) / 2;
-        let window = Rect::from(((left, top).into(), font.size())).intersection(area);
+        let window = Rect::from(((left, top).into(), size)).intersection(area);
         let style = self.style();
         buffer.set_style(window, style);
         for place in window.positions() {
             let (x, row) = (place.x - left, place.y - top);
-            let digit = (0..6).zip(self.segments).find_map(|(digit, pattern)| {
+            let digit = (0..).zip(self.segments).find_map(|(digit, &pattern)| {
                 let x = x.checked_sub(font.left_edge(digit))?;
                 (x < font.width).then_some((pattern, x))
             });
@@ -207,15 +141,16 @@ impl Widget for Panel {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::machine::segments::HEX_PATTERNS;
 
-    fn lit(digits: [usize; 6]) -> Segments {
+    fn lit(digits: [usize; 6]) -> [u8; 6] {
         digits.map(|digit| HEX_PATTERNS[digit])
     }
 
     fn drawn(ascii: bool, size: Size) -> Vec<String> {
         let colours = Colours::None;
         let mut buffer = Buffer::empty(Rect::new(0, 0, size.width, size.height));
-        Panel::new(lit([0, 15, 1, 3, 2, 4]), Theme { colours, ascii })
+        Digits::new(&lit([0, 15, 1, 3, 2, 4]), Theme { colours, ascii })
             .render(buffer.area, &mut buffer);
         (buffer.content.chunks(size.width.into()))
             .map(|row| row.iter().map(|cell| cell.symbol()).collect())
@@ -234,18 +169,8 @@ mod tests {
             " |  | |__     |  __|    __| |__| ",
             " |__| |       |  __|   |__     | ",
         ];
-        assert_eq!(drawn(false, Panel::SMALL), blocks);
-        assert_eq!(drawn(true, Panel::SMALL), strokes);
+        assert_eq!(drawn(false, Digits::SMALL), blocks);
+        assert_eq!(drawn(true, Digits::SMALL), strokes);
         assert_eq!(drawn(true, Size::new(3, 1)), ["  _"]);
-    }
-
-    #[test]
-    fn a_display_is_read_out_from_the_programs_side() {
-        let shown = lit([0, 15, 1, 3, 3, 3]);
-        assert_eq!(code(shown), "0F 13 33");
-        let read = |side| meaning(shown, side).unwrap();
-        assert_eq!(read(Side::White), "king's pawn, e2 to e4");
-        assert_eq!(read(Side::Black), "king's pawn, d7 to d5");
-        assert_eq!(text([0x76, 0x79, 0x38, 0x73, 0, 1]), "HELP ?");
     }
 }

@@ -39,22 +39,23 @@ pub enum Pause {
     Ended,
 }
 
-pub struct Session<'a> {
-    pub setup: &'a Setup,
-    pub game: &'a Game,
-    pub code: Code<'a>,
+pub struct DebugSession {
+    pub setup: Setup,
+    pub game: Game,
+    pub code: Code,
     pub breakpoints: BTreeSet<u32>,
     pub watchpoints: BTreeSet<u32>,
-    timeline: Timeline<'a>,
+    timeline: Timeline,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(guest: &'a dyn EmulatedProgram, game: &'a Game) -> Result<Self> {
-        let timeline = Timeline::start(guest, game)?;
+impl DebugSession {
+    /// Stands at the first instruction of the search.
+    pub fn new(program: &dyn EmulatedProgram, game: &Game) -> Result<Self> {
+        let timeline = Timeline::start(program, game)?;
         Ok(Self {
-            setup: guest.setup(),
-            game,
-            code: Code::new(&guest.setup().edition, timeline.machine().isa()),
+            setup: program.setup().clone(),
+            game: game.clone(),
+            code: Code::new(&program.setup().edition, timeline.now.machine().isa()),
             breakpoints: BTreeSet::new(),
             watchpoints: BTreeSet::new(),
             timeline,
@@ -62,47 +63,47 @@ impl<'a> Session<'a> {
     }
 
     pub fn search(&self) -> &dyn EmulatedSearch {
-        self.timeline.search()
+        self.timeline.now.search()
     }
 
     pub fn machine(&self) -> &dyn Machine {
-        self.timeline.machine()
+        self.timeline.now.machine()
     }
 
     /// The answer, once the search has ended.
     pub fn answer(&self) -> Option<Answer> {
-        self.timeline.answer()
+        self.timeline.now.answer(&self.setup)
     }
 
     pub fn poke(&mut self, address: u32, bytes: &[u8]) {
         self.timeline.poke(address, bytes);
     }
 
-    pub fn restart(&mut self) -> Result<()> {
-        self.timeline = self.timeline.restarted()?;
-        Ok(())
+    pub fn restart(&mut self) {
+        self.timeline.restart();
     }
 
-    pub fn back(&mut self, steps: u64, keep_going: KeepGoing) -> Result<Pause> {
-        let Some(earlier) = self.timeline.before(steps, keep_going)? else {
-            return Ok(Pause::Interrupted);
-        };
-        self.timeline = earlier;
-        Ok(Pause::Arrived)
+    pub fn back(&mut self, steps: u64, keep_going: KeepGoing) -> Pause {
+        match self.timeline.back(steps, keep_going) {
+            true => Pause::Arrived,
+            false => Pause::Interrupted,
+        }
     }
 
     /// Profiles the whole search on a machine of its own.
-    pub fn profile(&self, keep_going: KeepGoing) -> Result<Profile> {
-        Ok(Profile::take(
-            self.timeline.restarted()?,
+    pub fn profile(&self, keep_going: KeepGoing) -> Profile {
+        Profile::take(
+            self.timeline.beginning(),
+            &self.setup,
             &self.code,
             keep_going,
-        ))
+        )
     }
 
     pub fn go(&mut self, goal: Goal, keep_going: KeepGoing) -> Pause {
         let root = matches!(goal, Goal::RootMoves(_)).then(|| self.search().root_move_break());
         self.timeline
+            .now
             .break_at(self.breakpoints.iter().copied().chain(root));
         let watched: BTreeMap<u32, u8> = (self.watchpoints.iter())
             .map(|&address| (address, self.machine().peek(address)))
@@ -117,7 +118,7 @@ impl<'a> Session<'a> {
             let by = self.machine().pc();
             journey.depart(self.machine());
             self.timeline.advance(stride);
-            if self.timeline.has_ended() {
+            if self.timeline.now.has_ended() {
                 break;
             }
             for (&address, &old) in &watched {

@@ -1,0 +1,146 @@
+//! Microchess on the keypad: starting it, and reading its board and its display.
+
+use anyhow::Result;
+use shakmaty::{Board, Color};
+
+use super::configured::ConfiguredImage;
+use super::keypad::{TOUCH, WORDS};
+use super::men::{self, CAPTURED, SLOTS};
+use crate::machine::{Core, Machine, Probes, kim1, segments};
+use crate::program::Spec;
+use crate::program::emulated::{KeypadProgram, Mirror, Setup};
+use crate::rom::EditionKind;
+
+/// The stored opening is the one for the program as `side`.
+pub fn switch_on(spec: &Spec, side: Color) -> Result<KeypadProgram> {
+    let configured = ConfiguredImage::new(spec)?;
+    let (at, edition) = (&configured.at, &configured.setup.edition);
+    let mut kim = configured.load(side, None);
+    kim.set_core(Core::Interpreter);
+    // Let the monitor set the ports up, as it has by the time that anyone presses GO.
+    kim.run(kim.cycles() + 1000);
+    kim.jump(at.start);
+    kim.set_core(configured.setup.core);
+    // Zeros would put every man in one corner.
+    kim.poke(at.our_men, &[CAPTURED; 2 * SLOTS]);
+    let new_game = edition.address("NEW_GAME")?;
+    let exchange_sides = edition.address("EXCHANGE_SIDES")?;
+    kim.set_probes(Probes {
+        breaks: vec![new_game, exchange_sides, at.search_start, at.get_key],
+        counter: None,
+    });
+    let kind = edition.kind;
+    Ok(KeypadProgram {
+        machine: Box::new(kim),
+        clock: kim1::CLOCK,
+        title: format!("{} ({kind}) on the keypad of a KIM-1", spec.label()),
+        greeting: match kind {
+            EditionKind::Replica => "Press C to begin. For the original: relive roms download",
+            _ => "Press C to begin.",
+        },
+        words: WORDS,
+        touch: TOUCH,
+        mirror: Some(Box::new(MicrochessMirror {
+            configured,
+            board: Board::empty(),
+            side: Color::White,
+            thinking: false,
+            new_game,
+            exchange_sides,
+        })),
+    })
+}
+
+struct MicrochessMirror {
+    configured: ConfiguredImage,
+    board: Board,
+    /// Whose men are in the program's list.
+    side: Color,
+    thinking: bool,
+    new_game: u32,
+    exchange_sides: u32,
+}
+
+impl Mirror for MicrochessMirror {
+    fn setup(&self) -> &Setup {
+        &self.configured.setup
+    }
+
+    fn at_break(&mut self, machine: &dyn Machine) {
+        match machine.pc() {
+            pc if pc == self.new_game => self.side = Color::White,
+            pc if pc == self.exchange_sides => self.side = !self.side,
+            pc => self.thinking = pc == self.configured.at.search_start,
+        }
+    }
+
+    fn interrupted(&mut self) {
+        self.thinking = false;
+    }
+
+    fn look(&mut self, machine: &dyn Machine) {
+        // During a search the lists are in constant turmoil.
+        if !self.thinking {
+            self.board = men::board(&self.configured.lists(machine), self.side);
+        }
+    }
+
+    fn is_thinking(&self) -> bool {
+        self.thinking
+    }
+
+    fn is_still(&self) -> bool {
+        !self.thinking
+    }
+
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn read(&self, digits: &[u8]) -> Option<String> {
+        meaning(digits, self.side).filter(|_| !self.thinking)
+    }
+
+    fn prompt(&self) -> String {
+        if self.thinking {
+            return "Thinking: best slot, score and square".into();
+        }
+        // Squares are numbered from the program's side.
+        let example = self.side.fold_wb("e7 to e5", "d2 to d4");
+        format!("C new game  PC its move  6343F {example}  E exchange sides")
+    }
+}
+
+/// What Microchess, playing `side`, means by a display between searches, such as
+/// "king's pawn, e2 to e4". During a search the middle pair is a score and not a square.
+pub fn meaning(digits: &[u8], side: Color) -> Option<String> {
+    let [man, from, to] = hex::decode(segments::text(digits)).ok()?.try_into().ok()?;
+    let squares = || {
+        let (from, to) = (men::decode(from, side)?, men::decode(to, side)?);
+        Some(format!("{from} to {to}"))
+    };
+    Some(match (man, from, to) {
+        (0xCC, 0xCC, 0xCC) => "new game".into(),
+        (0xEE, 0xEE, 0xEE) => "sides exchanged".into(),
+        (0xFF, 0xFF, 0xFF) => "it resigns".into(),
+        (0xFF, ..) => squares()?,
+        (0x00..0x20, ..) => {
+            let name = men::slot_name(usize::from(man) % SLOTS)?;
+            format!("{name}, {}", squares()?)
+        }
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_display_is_read_out_from_the_programs_side() {
+        let shown = [0, 15, 1, 3, 3, 3].map(|digit| segments::HEX_PATTERNS[digit]);
+        let read = |side| meaning(&shown, side).unwrap();
+        assert_eq!(read(Color::White), "king's pawn, e2 to e4");
+        assert_eq!(read(Color::Black), "king's pawn, d7 to d5");
+    }
+}

@@ -1,0 +1,218 @@
+//! A machine on the desk: the finger on its keys, and what the eye sees of its digits.
+
+mod paper;
+mod script;
+
+use std::collections::VecDeque;
+
+use crate::machine::{Clock, Fault, Key, Machine, Stop, Wire};
+use crate::program::emulated::{KeypadProgram, Mirror};
+pub use paper::Paper;
+pub use script::Action;
+
+/// The eye averages over one tick: six scans of a KIM-1's display.
+const TICKS_A_SECOND: u64 = 40;
+const MAX_WAITING_KEYS: usize = 10_000;
+const KEYS_REMEMBERED: usize = 40;
+
+pub const RUBOUT: u8 = 0x7F;
+
+pub struct PanelSession {
+    pub machine: Box<dyn Machine>,
+    pub title: String,
+    pub greeting: &'static str,
+    pub mirror: Option<Box<dyn Mirror>>,
+    /// The lit segments, left to right.
+    pub digits: Vec<u8>,
+    /// Why the processor has stopped. A reset starts it again.
+    pub fault: Option<Fault>,
+    /// The latest keys, oldest first.
+    pub pressed: VecDeque<Key>,
+    clock: Clock,
+    words: &'static str,
+    /// For how many ticks a key is down, and then up before the next.
+    touch: u32,
+    finger: Finger,
+    waiting: VecDeque<Key>,
+    /// The mouse button is keeping the key down.
+    held: bool,
+    teletype: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Finger {
+    Down { key: Key, ticks: u32 },
+    Up { ticks: u32 },
+}
+
+impl PanelSession {
+    /// The machine is given a moment to start before any key is pressed.
+    pub fn new(mut program: KeypadProgram) -> Self {
+        Self {
+            digits: vec![0; program.machine.take_digits().len()],
+            machine: program.machine,
+            title: program.title,
+            greeting: program.greeting,
+            mirror: program.mirror,
+            fault: None,
+            pressed: VecDeque::new(),
+            clock: program.clock,
+            words: program.words,
+            touch: (program.touch * TICKS_A_SECOND as f64).round() as u32,
+            finger: Finger::Up { ticks: 0 },
+            waiting: VecDeque::new(),
+            held: false,
+            teletype: false,
+        }
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.clock.seconds(self.machine.cycles())
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Key> + use<> {
+        self.machine.keys().iter().copied().flatten().copied()
+    }
+
+    pub fn key_down(&self) -> Option<Key> {
+        match self.finger {
+            Finger::Down { key, .. } => Some(key),
+            Finger::Up { .. } => None,
+        }
+    }
+
+    /// Presses a key in its turn. One that is wired to the processor does not wait for a search,
+    /// or for a jam to clear.
+    pub fn tap(&mut self, key: Key) {
+        if interrupts(key) && (self.is_thinking() || self.fault.is_some()) {
+            self.waiting.clear();
+            self.press(key);
+        } else if self.waiting.len() < MAX_WAITING_KEYS {
+            self.waiting.push_back(key);
+        }
+    }
+
+    /// Taps the key on this wire, if the machine has one.
+    pub fn tap_wire(&mut self, wire: Wire) {
+        if let Some(key) = self.keys().find(|key| key.wire == wire) {
+            self.tap(key);
+        }
+    }
+
+    /// While this is on, the last key tapped stays down.
+    pub fn hold(&mut self, held: bool) {
+        self.held = held;
+    }
+
+    fn press(&mut self, key: Key) {
+        self.machine.press(key);
+        self.finger = Finger::Down { key, ticks: 0 };
+        self.pressed.push_back(key);
+        if self.pressed.len() > KEYS_REMEMBERED {
+            self.pressed.pop_front();
+        }
+        if let (true, Some(mirror)) = (interrupts(key), &mut self.mirror) {
+            mirror.interrupted();
+        }
+        if key.wire == Wire::Reset {
+            self.fault = None;
+            if self.teletype {
+                self.machine.send(RUBOUT);
+            }
+        }
+    }
+
+    pub fn has_teletype(&self) -> bool {
+        self.teletype
+    }
+
+    /// Sets the jumper and resets, after which the monitor wants a RUBOUT to learn the speed.
+    pub fn connect_teletype(&mut self, connected: bool) {
+        self.teletype = connected;
+        self.machine.set_teletype(connected);
+        if let Some(reset) = self.keys().find(|key| key.wire == Wire::Reset) {
+            self.press(reset);
+        }
+    }
+
+    pub fn is_thinking(&self) -> bool {
+        (self.mirror.as_ref()).is_some_and(|mirror| mirror.is_thinking())
+    }
+
+    /// What the program means by its digits.
+    pub fn meaning(&self) -> Option<String> {
+        self.mirror.as_ref()?.read(&self.digits)
+    }
+
+    /// Every key has gone in and has had its effect.
+    pub fn has_settled(&self) -> bool {
+        let is_up = self.finger == Finger::Up { ticks: self.touch };
+        self.fault.is_some() || is_up && self.waiting.is_empty() && !self.is_thinking()
+    }
+
+    /// Running on would change nothing: the program waits for a key, or the processor is jammed.
+    pub fn is_at_rest(&self) -> bool {
+        let is_still = self.mirror.as_ref().is_some_and(|mirror| mirror.is_still());
+        self.fault.is_some() || is_still && self.has_settled()
+    }
+
+    /// Runs for a fortieth of a machine second.
+    pub fn tick(&mut self) {
+        self.move_finger();
+        let until = self.machine.cycles() + self.clock.cycles(1.0).0 / TICKS_A_SECOND;
+        while self.fault.is_none() {
+            match (self.machine.run(until), &mut self.mirror) {
+                (Stop::Limit, _) => break,
+                (Stop::Fault(fault), _) => self.fault = Some(fault),
+                (Stop::Break, Some(mirror)) => mirror.at_break(&*self.machine),
+                (Stop::Break, None) => {}
+            }
+        }
+        // A search lights the digits for an instant after each candidate; the eye keeps them.
+        let lingers = self.is_thinking();
+        for (seen, lit) in self.digits.iter_mut().zip(self.machine.take_digits()) {
+            if lit != 0 || !lingers {
+                *seen = lit;
+            }
+        }
+        if let Some(mirror) = &mut self.mirror {
+            mirror.look(&*self.machine);
+        }
+    }
+
+    fn move_finger(&mut self) {
+        let is_held = self.held && self.waiting.is_empty();
+        match self.finger {
+            Finger::Down { key, ticks } if ticks < self.touch => {
+                let ticks = ticks + 1;
+                self.finger = Finger::Down { key, ticks };
+            }
+            Finger::Down { .. } if is_held => {}
+            Finger::Down { .. } => {
+                self.machine.release();
+                self.finger = Finger::Up { ticks: 0 };
+            }
+            Finger::Up { .. } if self.is_thinking() => self.finger = Finger::Up { ticks: 0 },
+            Finger::Up { ticks } if ticks < self.touch => {
+                self.finger = Finger::Up { ticks: ticks + 1 };
+            }
+            Finger::Up { .. } => {
+                if let Some(key) = self.waiting.pop_front() {
+                    self.press(key);
+                }
+            }
+        }
+    }
+
+    /// What the teletype has printed since the last call: plain characters and line feeds.
+    pub fn printed(&mut self) -> String {
+        (self.machine.take_printed().into_iter())
+            .map(|byte| char::from(byte & 0x7F))
+            .filter(|&character| character == '\n' || !character.is_control())
+            .collect()
+    }
+}
+
+fn interrupts(key: Key) -> bool {
+    matches!(key.wire, Wire::Reset | Wire::Nmi)
+}

@@ -1,0 +1,152 @@
+//! Keys as a script spells them, and running the machine until they have had their effect.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::PanelSession;
+use crate::machine::Key;
+
+/// In machine seconds.
+const LONGEST_WAIT: f64 = 3600.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Keys(Vec<Key>),
+    Wait(f64),
+    Board,
+}
+
+impl PanelSession {
+    /// Each action of a line, with its spelling.
+    pub fn parse(&self, line: &str) -> Result<Vec<(String, Action)>> {
+        let line = line.split('#').next().unwrap_or("").to_uppercase();
+        let mut words = line
+            .split(|c: char| c.is_whitespace() || matches!(c, ',' | ';'))
+            .filter(|word| !word.is_empty());
+        let mut actions = Vec::new();
+        while let Some(word) = words.next() {
+            actions.push(match word {
+                "BOARD" => (word.into(), Action::Board),
+                "WAIT" => {
+                    let seconds = (words.next().and_then(|seconds| seconds.parse().ok()))
+                        .filter(|seconds| (0.0..=LONGEST_WAIT).contains(seconds))
+                        .with_context(|| format!("`wait` needs seconds, at most {LONGEST_WAIT}"))?;
+                    (format!("wait {seconds}"), Action::Wait(seconds))
+                }
+                _ => (word.into(), Action::Keys(self.spelled(word)?)),
+            });
+        }
+        Ok(actions)
+    }
+
+    /// A whole legend is one key. Any other word, and one after `$`, is a key for each character.
+    fn spelled(&self, word: &str) -> Result<Vec<Key>> {
+        if let Some(key) = self
+            .keys()
+            .find(|key| key.legend.eq_ignore_ascii_case(word))
+        {
+            return Ok(vec![key]);
+        }
+        let characters = word.strip_prefix('$').unwrap_or(word).chars();
+        let keys: Option<Vec<_>> = characters
+            .map(|character| self.keys().find(|&key| stands_for(key, character)))
+            .collect();
+        (keys.filter(|keys| !keys.is_empty()))
+            .with_context(|| format!("`{word}` is no key; use {}, wait or board", self.words))
+    }
+
+    /// Runs until the keys are in and any search is over, or for the time of a wait.
+    pub fn perform(&mut self, action: &Action) -> Result<()> {
+        match action {
+            Action::Keys(keys) => {
+                keys.iter().for_each(|&key| self.tap(key));
+                self.settle()?;
+            }
+            Action::Wait(seconds) => {
+                let until = self.seconds() + seconds;
+                while self.seconds() < until && self.fault.is_none() {
+                    self.tick();
+                }
+            }
+            Action::Board => {}
+        }
+        self.check()
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        let mut thinking_since = self.seconds();
+        while !self.has_settled() {
+            self.tick();
+            match &self.mirror {
+                Some(mirror) if mirror.is_thinking() => {
+                    let setup = mirror.setup();
+                    ensure!(
+                        self.seconds() - thinking_since < setup.budget,
+                        "the budget of {} machine seconds ran out at {}",
+                        setup.budget,
+                        setup.locate(self.machine.pc())
+                    );
+                }
+                _ => thinking_since = self.seconds(),
+            }
+        }
+        Ok(())
+    }
+
+    /// An error if the processor is jammed.
+    pub fn check(&self) -> Result<()> {
+        match &self.fault {
+            Some(fault) => bail!("the processor stopped: {fault}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Whether the key enters this digit or letter. A chess computer's `A1` enters either.
+fn stands_for(key: Key, character: char) -> bool {
+    let enters = matches!(key.legend.as_bytes(), [_] | [_, b'1'..=b'8']);
+    enters && character.is_ascii_alphanumeric() && key.legend.contains(character)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::kim1::{AD, digit};
+    use crate::session::kim::{KimConfig, Monitor};
+
+    fn kim() -> PanelSession {
+        let config = KimConfig {
+            monitor: Some(Monitor::Replica),
+            ..KimConfig::default()
+        };
+        config.switch_on().unwrap().panel
+    }
+
+    #[test]
+    fn a_legend_is_one_key_unless_it_is_marked_as_digits() {
+        let kim = kim();
+        let actions = kim.parse("ad $AD, 0f; wait 1.5 # GO").unwrap();
+        let expected = [
+            Action::Keys(vec![AD]),
+            Action::Keys(vec![digit(0xA), digit(0xD)]),
+            Action::Keys(vec![digit(0), digit(0xF)]),
+            Action::Wait(1.5),
+        ];
+        assert!(actions.into_iter().map(|(_, action)| action).eq(expected));
+        for bad in [
+            "e2-e4", "$", "g", "+0", "wait", "wait -1", "wait nan", "wait 1e9",
+        ] {
+            assert!(kim.parse(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn fuzz_keys() {
+        let target = crate::fuzz::Target {
+            samples: &["ad $AD, 0f; wait 1.5 # GO", "RS 0200 DA + PC ST board"],
+            words: "wait $ # .",
+            rounds: 1000,
+        };
+        let kim = kim();
+        target.run(|input| kim.parse(&input.text).is_ok());
+    }
+}
