@@ -31,6 +31,7 @@ mod engine;
 
 mod ui;
 
+#[cfg(not(target_family = "wasm"))]
 mod uci;
 
 mod session;

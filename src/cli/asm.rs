@@ -57,6 +57,28 @@ pub fn isa_of_file(path: &Path) -> Option<Isa> {
     Isa::from_str(path.extension()?.to_str()?, true).ok()
 }
 
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Binary, Self::Packed, Self::Tape, Self::Ihex]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Binary => (
+                "binary",
+                "Memory from the first byte to the last, with zeros in the gaps",
+            ),
+            Self::Packed => (
+                "packed",
+                "The bytes alone in address order, with the gaps left out",
+            ),
+            Self::Tape => ("tape", "KIM-1 paper tape"),
+            Self::Ihex => ("ihex", "Intel HEX"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
+
 pub fn run(args: Args) -> Result<Status> {
     let assembly = asm::assemble_file(args.isa()?, &args.listing)?;
     // The file comes first, so that a reader who closes the pipe still gets it.

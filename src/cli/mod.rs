@@ -17,7 +17,7 @@ mod solve;
 mod suite;
 mod uci;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -73,8 +73,13 @@ enum Status {
 
 /// The whole of the `relive` binary.
 pub fn run_command_line() -> ExitCode {
-    let outcome = parse().and_then(|parsed| parsed.map_or(Ok(Status::Done), run));
-    ExitCode::from(outcome.unwrap_or_else(report) as u8)
+    ExitCode::from(run_arguments())
+}
+
+/// Runs the host's arguments, and gives the exit status.
+pub fn run_arguments() -> u8 {
+    let outcome = parse().and_then(|parsed| parsed.map_or_else(Ok, run));
+    outcome.unwrap_or_else(report) as u8
 }
 
 fn report(error: anyhow::Error) -> Status {
@@ -86,15 +91,15 @@ fn report(error: anyhow::Error) -> Status {
     Status::Refused
 }
 
-/// None once help or the version has been printed.
-fn parse() -> Result<Option<CommandLine>> {
+/// A status if clap has had the last word: help, the version or a mistake.
+fn parse() -> Result<Result<CommandLine, Status>> {
     let mut error = match CommandLine::try_parse_from(host::arguments()) {
-        Ok(command_line) => return Ok(Some(command_line)),
+        Ok(command_line) => return Ok(Ok(command_line)),
         Err(error) => error,
     };
     if !error.use_stderr() {
-        error.print()?;
-        return Ok(None);
+        print(&error)?;
+        return Ok(Err(Status::Done));
     }
     let words: Vec<String> = (host::arguments().into_iter().skip(1))
         .map(|word| word.to_string_lossy().into_owned())
@@ -102,9 +107,19 @@ fn parse() -> Result<Option<CommandLine>> {
     advice::improve(&mut error, &words);
     // clap quotes a bad argument as it is, and a file's name can steer the terminal.
     if !words.iter().any(|word| word.contains(is_control)) {
-        error.exit();
+        let _ = print(&error);
+        return Ok(Err(Status::Refused));
     }
     bail!("{}", error.to_string().trim_start_matches("error: "))
+}
+
+/// clap colours its messages for a terminal, but knows only the system's streams.
+fn print(message: &clap::Error) -> io::Result<()> {
+    match (cfg!(target_family = "wasm"), message.use_stderr()) {
+        (false, _) => message.print(),
+        (true, false) => write!(host::stdout(), "{message}"),
+        (true, true) => write!(host::stderr(), "{message}"),
+    }
 }
 
 fn run(command_line: CommandLine) -> Result<Status> {

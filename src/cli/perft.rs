@@ -10,7 +10,7 @@ use crate::host;
 use crate::program::atlas::{divide, perft};
 
 /// From the start position, this depth would take millions of years.
-const DEEPEST: i64 = 20;
+const MAX_DEPTH: i64 = 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +25,7 @@ pub struct Args {
     position: String,
 
     /// The length of the lines in plies, up to 20
-    #[arg(value_parser = clap::value_parser!(u32).range(0..=DEEPEST))]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=MAX_DEPTH))]
     depth: u32,
 
     /// Before the total, give the count for each first move

@@ -1,6 +1,6 @@
 //! `relive uci`.
 
-use std::io::{BufReader, Cursor, Read};
+use std::io::{Cursor, Read};
 
 use anyhow::Result;
 
@@ -9,7 +9,6 @@ use crate::host;
 use crate::program::Spec;
 use crate::program::pace::Speed;
 use crate::support::lines::Lines;
-use crate::uci::{self, Options};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,7 +36,7 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some(spec) = &args.program {
         spec.build()?;
     }
-    serve(Options::new(args.program, args.speed), host::stdin())
+    serve(args.program, args.speed, host::stdin())
 }
 
 /// For `relive` with no command: runs the engine if piped input begins with `uci`.
@@ -52,10 +51,17 @@ pub fn run_if_asked() -> Result<Option<Status>> {
         return Ok(None);
     }
     let input = Cursor::new("uci\n").chain(host::stdin());
-    serve(Options::new(None, Speed::Max), input).map(Some)
+    serve(None, Speed::Max, input).map(Some)
 }
 
-fn serve(options: Options, input: impl Read + Send + 'static) -> Result<Status> {
-    uci::serve(options, BufReader::new(input), host::stdout())?;
+#[cfg(not(target_family = "wasm"))]
+fn serve(program: Option<Spec>, speed: Speed, input: impl Read + Send + 'static) -> Result<Status> {
+    let options = crate::uci::Options::new(program, speed);
+    crate::uci::serve(options, std::io::BufReader::new(input), host::stdout())?;
     Ok(Status::Done)
+}
+
+#[cfg(target_family = "wasm")]
+fn serve(_program: Option<Spec>, _speed: Speed, _input: impl Read) -> Result<Status> {
+    anyhow::bail!("a UCI engine needs threads, so it does not run in a browser")
 }

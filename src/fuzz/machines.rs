@@ -11,7 +11,7 @@ use crate::machine::{Core, Machine, Stop};
 use crate::program::{Limits, Outcome, Spec, registry};
 
 const ORIGIN: u32 = 0x200;
-const LONGEST_CODE: usize = 0x200;
+const MAX_CODE: usize = 0x200;
 /// Long enough in all for the translator to find the code hot.
 const RUNS: u32 = 1500;
 const CYCLES_A_RUN: u64 = 2000;
@@ -23,7 +23,7 @@ fn code<M: Machine>(make: fn() -> M) {
         words: "",
         rounds: 1,
     };
-    target.run(|input| run_on_both(make, &input.bytes[..input.bytes.len().min(LONGEST_CODE)]));
+    target.run(|input| run_on_both(make, &input.bytes[..input.bytes.len().min(MAX_CODE)]));
 }
 
 /// Whether the code ran without a fault.

@@ -46,9 +46,9 @@ impl<Sample: AsRef<[u8]>> Target<'_, Sample> {
     pub fn run(&self, accepts: impl Fn(&Input) -> bool) {
         let samples: Vec<&[u8]> = self.samples.iter().map(AsRef::as_ref).collect();
         let mutator = mutation::Mutator::new(&samples, self.words);
-        let mut bench = Bench::new();
+        let mut input_file = InputFile::new();
         for sample in &samples {
-            let verdict = bench.attempt(sample, &accepts);
+            let verdict = input_file.attempt(sample, &accepts);
             assert_eq!(verdict, Some(true), "the sample {:?}", decode(sample));
         }
         let (first, seconds) = (setting("SEED").unwrap_or(0), setting("SECONDS"));
@@ -59,14 +59,14 @@ impl<Sample: AsRef<[u8]>> Target<'_, Sample> {
         {
             let seed = first.wrapping_add(tried);
             let bytes = mutator.input(seed);
-            match bench.attempt(&bytes, &accepts) {
+            match input_file.attempt(&bytes, &accepts) {
                 Some(is_accepted) => accepted += u64::from(is_accepted),
-                None => failures.push(bench.keep(seed, &bytes)),
+                None => failures.push(input_file.keep(seed, &bytes)),
             }
             tried += 1;
         }
         println!("{tried} inputs from seed {first}, {accepted} accepted");
-        fs::remove_file(&bench.path).unwrap();
+        fs::remove_file(&input_file.path).unwrap();
         assert!(failures.is_empty(), "{}", failures.join("\n"));
     }
 }
@@ -77,13 +77,13 @@ fn setting(name: &str) -> Option<u64> {
 }
 
 /// The file of the input that is being tried.
-struct Bench {
+struct InputFile {
     path: PathBuf,
     file: File,
     _scratch: tempfile::TempDir,
 }
 
-impl Bench {
+impl InputFile {
     fn new() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let folder = env::var_os("RELIVE_FUZZ_FOLDER").map_or(scratch.path().into(), PathBuf::from);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-const LONGEST_INPUT: usize = 1 << 16;
+const MAX_INPUT: usize = 1 << 16;
 
 /// Awkward in any format, set apart by `|`.
 const AWKWARD: &str =
@@ -46,7 +46,7 @@ impl<'a> Mutator<'a> {
                 _ => (place, self.material(random)),
             };
             bytes.splice(place, new);
-            bytes.truncate(LONGEST_INPUT);
+            bytes.truncate(MAX_INPUT);
         }
         bytes
     }
@@ -87,5 +87,5 @@ fn repeated(random: &mut Rng, piece: &[u8]) -> Vec<u8> {
         0 => random.usize(..3000),
         _ => random.usize(1..4),
     };
-    piece.repeat(times.min(LONGEST_INPUT / piece.len().max(1)))
+    piece.repeat(times.min(MAX_INPUT / piece.len().max(1)))
 }

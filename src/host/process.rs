@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::clock;
 use crate::support::lines::{LineError, Lines};
 
-const LONGEST_LINE: usize = 64 << 10;
+const MAX_LINE: usize = 64 << 10;
 const QUEUED_LINES: usize = 64;
 const TIME_TO_EXIT: Duration = Duration::from_millis(250);
 
@@ -79,7 +79,7 @@ fn write_lines(mut stdin: ChildStdin, lines: &Receiver<String>) -> io::Result<()
 }
 
 fn read_lines(stdout: ChildStdout, post: &SyncSender<Result<String, LineError>>) {
-    for line in Lines::new(BufReader::new(stdout), LONGEST_LINE) {
+    for line in Lines::new(BufReader::new(stdout), MAX_LINE) {
         if post.send(line).is_err() {
             break;
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 pub use super::recognise::Recognised;
-use super::recognise::{Verdict, judge, placements};
+use super::recognise::{Likeness, judge, placements};
 use super::{catalog, format, thesis};
 use crate::asm::Image;
 use crate::host::files::{MEGABYTE, is_folder, size};
@@ -39,12 +39,12 @@ pub fn recognise(bytes: &[u8]) -> Result<Vec<Recognised<'static>>> {
         images.extend(addressed.iter().flatten().cloned());
         for image in images {
             match judge(original, image) {
-                Verdict::Original(recognised) => {
+                Likeness::Original(recognised) => {
                     found.push(recognised);
                     break;
                 }
-                Verdict::NearMiss(difference) => near_miss = Some(difference),
-                Verdict::Unrelated => {}
+                Likeness::NearMiss(difference) => near_miss = Some(difference),
+                Likeness::Unrelated => {}
             }
         }
     }

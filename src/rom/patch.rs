@@ -228,11 +228,11 @@ fn byte(word: &str) -> Result<u8> {
     (hex(word, 2).map(|byte| byte as u8)).with_context(|| format!("`{word}` is not a byte in hex"))
 }
 
-fn hex(word: &str, most_digits: usize) -> Option<u16> {
+fn hex(word: &str, max_digits: usize) -> Option<u16> {
     let digits = (["$", "0x", "0X"].iter())
         .find_map(|prefix| word.strip_prefix(prefix))
         .unwrap_or(word);
-    let is_hex = digits.len() <= most_digits && digits.bytes().all(|c| c.is_ascii_hexdigit());
+    let is_hex = digits.len() <= max_digits && digits.bytes().all(|c| c.is_ascii_hexdigit());
     u16::from_str_radix(digits, 16).ok().filter(|_| is_hex)
 }
 

@@ -17,7 +17,7 @@ pub struct Recognised<'a> {
 }
 
 #[derive(Debug)]
-pub enum Verdict<'a> {
+pub enum Likeness<'a> {
     Original(Recognised<'a>),
     /// What differs.
     NearMiss(String),
@@ -49,7 +49,7 @@ pub fn placements(original: &Original, bytes: &[u8]) -> Vec<Image> {
     images
 }
 
-pub fn judge<'a>(original: &'a Original, mut image: Image) -> Verdict<'a> {
+pub fn judge<'a>(original: &'a Original, mut image: Image) -> Likeness<'a> {
     let is_related = original.parts.iter().any(|part| part.is_in(&image));
     let restored = restore_settings(original, &mut image);
     let wrong: Vec<&Part> = original
@@ -59,17 +59,17 @@ pub fn judge<'a>(original: &'a Original, mut image: Image) -> Verdict<'a> {
         .collect();
     if wrong.is_empty() {
         let image = original.cut_from(&image);
-        return Verdict::Original(Recognised {
+        return Likeness::Original(Recognised {
             original,
             image,
             restored,
         });
     }
     if !is_related {
-        return Verdict::Unrelated;
+        return Likeness::Unrelated;
     }
     let differences: Vec<String> = wrong.iter().map(|part| difference(part, &image)).collect();
-    Verdict::NearMiss(format!(
+    Likeness::NearMiss(format!(
         "this is close to {}, but {}",
         original.title,
         differences.join("; ")
@@ -146,12 +146,12 @@ mod tests {
         .unwrap()
     }
 
-    fn verdict(bytes: &str) -> String {
+    fn likeness(bytes: &str) -> String {
         let toy = toy();
         match judge(&toy, placements(&toy, bytes.as_bytes()).remove(0)) {
-            Verdict::Original(found) => format!("{} {:?}", found.image.summary(), found.restored),
-            Verdict::NearMiss(difference) => difference,
-            Verdict::Unrelated => "unrelated".into(),
+            Likeness::Original(found) => format!("{} {:?}", found.image.summary(), found.restored),
+            Likeness::NearMiss(difference) => difference,
+            Likeness::Unrelated => "unrelated".into(),
         }
     }
 
@@ -162,26 +162,26 @@ mod tests {
             "ABCD............WXYZ",
             "ABCD............WXYZ and more",
         ] {
-            assert_eq!(verdict(bytes), "8 bytes at 0010-0013, 0020-0023 []");
+            assert_eq!(likeness(bytes), "8 bytes at 0010-0013, 0020-0023 []");
         }
     }
 
     #[test]
     fn a_setting_is_put_back_only_from_its_known_value() {
-        assert!(verdict("ABCDWXYz").ends_with("[\"the level\"]"));
-        assert!(verdict("ABCDWXY!").ends_with("the byte at 0023 is 21 instead of 5A"));
+        assert!(likeness("ABCDWXYz").ends_with("[\"the level\"]"));
+        assert!(likeness("ABCDWXY!").ends_with("the byte at 0023 is 21 instead of 5A"));
     }
 
     #[test]
     fn a_near_miss_says_what_differs() {
         assert_eq!(
-            verdict("ABCDW..Z"),
+            likeness("ABCDW..Z"),
             "this is close to Toy, but it differs in the table at 0020-0023"
         );
         assert!(
-            verdict("ABCD............WX")
+            likeness("ABCD............WX")
                 .contains("lacks 2 byte(s) of the table at 0020-0023, from 0022 on")
         );
-        assert_eq!(verdict("abcdwxyz"), "unrelated");
+        assert_eq!(likeness("abcdwxyz"), "unrelated");
     }
 }

@@ -8,11 +8,11 @@ use crate::host::threads;
 use crate::support::lines::{LineError, Lines};
 
 /// Ten times the `position` of the longest possible game.
-const LONGEST_LINE: usize = 1 << 20;
+const MAX_LINE: usize = 1 << 20;
 
 pub(super) fn forward(input: impl BufRead + Send + 'static, post: SyncSender<Message>) {
     threads::spawn(move || {
-        for line in Lines::new(input, LONGEST_LINE) {
+        for line in Lines::new(input, MAX_LINE) {
             match line {
                 Ok(line) if line.is_empty() => {}
                 Ok(line) => post.send(Message::Line(line))?,

@@ -11,7 +11,7 @@ use crate::chess::{material, uci};
 use crate::program::Evaluation;
 use crate::support::text::printable;
 
-const LONGEST_REMARK: usize = 500;
+const MAX_REMARK: usize = 500;
 
 pub struct Output<W>(pub W);
 
@@ -23,7 +23,7 @@ impl<W: Write> Output<W> {
     }
 
     pub fn remark(&mut self, text: &str) -> io::Result<()> {
-        let text: String = text.chars().take(LONGEST_REMARK).collect();
+        let text: String = text.chars().take(MAX_REMARK).collect();
         self.line(&format!("info string {text}"))
     }
 

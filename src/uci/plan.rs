@@ -14,7 +14,7 @@ use crate::program::{Limits, Spec};
 /// The most of `movetime` that is held back for the answer's way to the GUI.
 const MOVE_TIME_HELD_BACK: f64 = 0.1;
 /// Beyond what any program reaches; each cuts it to its own limit.
-const DEEPEST: u32 = 64;
+const MAX_DEPTH: u32 = 64;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -77,7 +77,7 @@ impl Plan {
         let allowed = |level: &&Level| go.depth.is_none_or(|d| look_ahead(spec, level.value) <= d);
         let steps = levels.steps.iter().filter(allowed);
         match (self.speed, time.share.or(time.most)) {
-            _ if levels.deepens => self.limits.depth = go.depth.or(Some(DEEPEST)),
+            _ if levels.deepens => self.limits.depth = go.depth.or(Some(MAX_DEPTH)),
             // The machine's time is the wall's, so it is known what a level takes.
             (Speed::Times(multiple), Some(seconds)) => {
                 let fitting = steps.take_while(|level| level.seconds / multiple <= seconds);

@@ -18,8 +18,8 @@ use crate::program::{
 use crate::rom::EditionKind;
 
 /// Machine seconds between looks at whether the search is still wanted.
-const LONGEST_INTERVAL: f64 = 0.05;
-const LONGEST_SILENCE: Duration = Duration::from_secs(2);
+const MAX_INTERVAL: f64 = 0.05;
+const MAX_SILENCE: Duration = Duration::from_secs(2);
 const WARM_UP_ARCS: u64 = 40;
 /// For levels that have no measured times.
 const USUAL_GROWTH: f64 = 6.0;
@@ -228,7 +228,7 @@ impl Observer for Watch<'_> {
         if let Some(best) = progress.best.filter(is_new).filter(|_| !self.told.settled) {
             self.say(self.thought(best, self.depth, progress.score, progress.arcs));
         } else if let Some((thought, _)) =
-            latest.filter(|(_, at)| clock::since(*at) > LONGEST_SILENCE)
+            latest.filter(|(_, at)| clock::since(*at) > MAX_SILENCE)
         {
             let nodes = self.told.nodes + progress.arcs;
             self.say(Thought { nodes, ..thought });
@@ -237,7 +237,7 @@ impl Observer for Watch<'_> {
     }
 
     fn interval(&self) -> f64 {
-        self.pace.interval().min(LONGEST_INTERVAL)
+        self.pace.interval().min(MAX_INTERVAL)
     }
 
     fn event(&mut self, event: Event) {

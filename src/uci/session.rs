@@ -26,7 +26,7 @@ pub(super) struct Session<W> {
     /// None after a `position` that was refused.
     game: Option<Game>,
     /// The first is running. A script may have sent more without waiting.
-    searches: VecDeque<Search>,
+    searches: VecDeque<PendingSearch>,
     searches_begun: u64,
     /// The options that the thinker was last prepared for.
     prepared: String,
@@ -34,7 +34,7 @@ pub(super) struct Session<W> {
     leaving_at: Option<Instant>,
 }
 
-struct Search {
+struct PendingSearch {
     number: u64,
     game: Option<Game>,
     go: Go,
@@ -49,7 +49,7 @@ struct Search {
     _wanted: Sender<()>,
 }
 
-impl Search {
+impl PendingSearch {
     /// UCI holds the move of an analysis back until `stop`.
     fn is_endless(&self) -> bool {
         self.go.infinite || self.go.ponder
@@ -88,7 +88,7 @@ impl<W: Write> Session<W> {
 
     fn converse(&mut self, messages: &Receiver<Message>) -> io::Result<()> {
         loop {
-            while self.searches.front().is_some_and(Search::is_due) {
+            while self.searches.front().is_some_and(PendingSearch::is_due) {
                 self.give_move()?;
             }
             if (self.leaving_at).is_some_and(|at| self.searches.is_empty() || at <= clock::now()) {
@@ -174,7 +174,7 @@ impl<W: Write> Session<W> {
         let (go, mut remarks) = Go::parse(words);
         let (wanted_by_us, wanted) = mpsc::channel();
         self.searches_begun += 1;
-        let mut search = Search {
+        let mut search = PendingSearch {
             number: self.searches_begun,
             game: self.game.clone(),
             allowed: (self.game.as_ref()).map_or_else(Vec::new, |game| allowed_moves(game, &go)),
@@ -252,7 +252,7 @@ impl<W: Write> Session<W> {
     }
 
     /// Says why the program has no move, and gives a legal one if there is any.
-    fn stand_in(&mut self, search: &Search) -> io::Result<Option<Move>> {
+    fn stand_in(&mut self, search: &PendingSearch) -> io::Result<Option<Move>> {
         let Some(position) = search.game.as_ref().map(Game::position) else {
             self.output.remark("there is no position to search")?;
             return Ok(None);

@@ -17,7 +17,7 @@ pub use file::{Entry, PositionFile};
 pub use operations::Operation;
 use tokens::Token;
 
-const LONGEST_LINE: usize = 64 * 1024;
+const MAX_LINE: usize = 64 * 1024;
 const MAX_LINES_IN_A_QUOTE: usize = 20;
 
 #[derive(Clone, Debug)]
@@ -74,14 +74,14 @@ fn join_quote<'a>(
     first: &'a str,
     lines: &mut (impl Iterator<Item = (usize, &'a str)> + Clone),
 ) -> Cow<'a, str> {
-    if first.len() > LONGEST_LINE || tokens::split(first).is_some() {
+    if first.len() > MAX_LINE || tokens::split(first).is_some() {
         return first.into();
     }
     let mut joined = first.to_owned();
     let mut ahead = lines.clone();
     for _ in 1..MAX_LINES_IN_A_QUOTE {
         let is_record = |line: &str| line.split(is_blank).take(1).any(fields::is_board);
-        let fits = |line: &str| !is_record(line) && line.len() <= LONGEST_LINE;
+        let fits = |line: &str| !is_record(line) && line.len() <= MAX_LINE;
         let Some((_, line)) = ahead.next().filter(|(_, line)| fits(line)) else {
             break;
         };
@@ -96,7 +96,7 @@ fn join_quote<'a>(
 
 fn read_record(line: usize, text: &str) -> Result<Record, Broken> {
     let broken = |id, cause| Broken { line, id, cause };
-    if text.len() > LONGEST_LINE {
+    if text.len() > MAX_LINE {
         return Err(broken(
             None,
             "the line is longer than the limit of 64 KB".to_owned(),

@@ -8,7 +8,7 @@ use crate::chess::is_blank;
 /// With the brackets, the name and the escapes.
 pub(super) const MAX_TAG_BYTES: usize = 4096;
 /// The standard's limit.
-const LONGEST_TAG_NAME: usize = 255;
+const MAX_TAG_NAME: usize = 255;
 const MAX_COMMENT_BYTES: usize = 1 << 20;
 
 #[derive(Debug, PartialEq)]
@@ -155,7 +155,7 @@ fn split_tag(line: &str) -> Option<(usize, &str, &str)> {
     let escapes = |value: &str| (value.len() - value.trim_end_matches('\\').len()) % 2 == 1;
     let (value, after) = (ends().find(|(value, _)| !escapes(value))).or_else(|| ends().next())?;
     let name = name.trim();
-    let is_name = (1..=LONGEST_TAG_NAME).contains(&name.len()) && !name.contains([' ', '[', ']']);
+    let is_name = (1..=MAX_TAG_NAME).contains(&name.len()) && !name.contains([' ', '[', ']']);
     is_name.then_some((line.len() - after.len(), name, value))
 }
 

@@ -16,7 +16,7 @@ use crate::host::threads::with_helpers;
 use crate::program::explanation::{Node, Recorder};
 use crate::program::{Answer, Observer, Outcome};
 
-pub const DEEPEST: u32 = 64;
+pub const MAX_DEPTH: u32 = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
@@ -43,11 +43,11 @@ pub fn search_root(
     let mut search = prepare(game, plan, table, &counter);
     (search.monitor.observer, search.monitor.recorder) = (observer, recorder);
     // With no depth to go straight to, there would never be a move.
-    let deepens = plan.techniques.deepening || plan.depth == DEEPEST;
+    let deepens = plan.techniques.deepening || plan.depth == MAX_DEPTH;
     let first = if deepens { 1 } else { plan.depth };
     let helpers = (1..plan.threads).map(|number| {
         let counter = &counter;
-        let depths = (first + number % 2..=DEEPEST).step_by(1 + number as usize % 2);
+        let depths = (first + number % 2..=MAX_DEPTH).step_by(1 + number as usize % 2);
         move || _ = deepen(&mut prepare(game, plan, table, counter), depths)
     });
     let is_complete = with_helpers(helpers, || {

@@ -6,7 +6,7 @@ use super::step::{Man, Side};
 use super::techniques::Techniques;
 
 /// Keeps a board full of queens below the scores of mates.
-const MOST: i32 = 20_000;
+const MAX_SCORE: i32 = 20_000;
 /// The material of one side below which the other's king may come out, and above which it hides.
 const ENDING: i32 = 1300;
 const OPENING: i32 = 3300;
@@ -39,7 +39,7 @@ pub fn evaluate(board: &Board, techniques: &Techniques) -> i32 {
     let lead = total(board.mover) - total(!board.mover);
     let leader = if lead > 0 { board.mover } else { !board.mover };
     match can_mate(board, leader) {
-        true => lead.clamp(-MOST, MOST),
+        true => lead.clamp(-MAX_SCORE, MAX_SCORE),
         false => 0,
     }
 }

@@ -27,7 +27,7 @@ use super::{Answer, Evaluation, Limits, Observer, Outcome, Program, Spec};
 use crate::chess::Game;
 use crate::rom::EditionKind;
 use book::Book;
-use deepening::{DEEPEST, Plan};
+use deepening::{MAX_DEPTH, Plan};
 pub use perft::{divide, perft};
 use table::Table;
 use techniques::{SWITCHES, Techniques};
@@ -59,7 +59,7 @@ pub static ENTRY: Entry = Entry {
 const OPTIONS: [Setting; 6] = [
     Setting {
         name: "depth",
-        kind: number(1, DEEPEST as u64),
+        kind: number(1, MAX_DEPTH as u64),
         default: |spec| spec.given("arcs").is_none().then_some("5"),
         help: "The look-ahead in plies",
     },
@@ -123,7 +123,7 @@ impl Atlas {
         Ok(Self {
             plan: Plan {
                 techniques,
-                depth: spec.number("depth").unwrap_or(DEEPEST),
+                depth: spec.number("depth").unwrap_or(MAX_DEPTH),
                 arcs: spec.number("arcs").unwrap_or(u64::MAX),
                 max_arcs: u64::MAX,
                 threads: spec.number("threads").unwrap_or(1),
@@ -181,7 +181,7 @@ impl Program for Atlas {
             };
         }
         let plan = Plan {
-            depth: limits.depth.unwrap_or(self.plan.depth).clamp(1, DEEPEST),
+            depth: limits.depth.unwrap_or(self.plan.depth).clamp(1, MAX_DEPTH),
             max_arcs: limits.arcs.unwrap_or(u64::MAX),
             ..self.plan
         };

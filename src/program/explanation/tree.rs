@@ -18,7 +18,7 @@ const SIDESTEP: usize = 8;
 pub struct Node {
     /// None for the root, and for a heading such as one iteration.
     pub step: Option<UciMove>,
-    pub verdict: Verdict,
+    pub verdict: Assessment,
     /// The moves searched below this node, kept or not.
     pub searched: u64,
     pub children: Vec<Node>,
@@ -26,7 +26,7 @@ pub struct Node {
 
 /// What the search made of a move.
 #[derive(Clone, Debug, Default)]
-pub struct Verdict {
+pub struct Assessment {
     /// In the program's own numbers.
     pub score: Option<i32>,
     /// It became the best move of its position so far.

@@ -99,7 +99,7 @@ static SETTINGS: [Setting; 7] = [
 ];
 
 /// An engine that is working answers `uci` at once, so a dead one need not cost the time-out.
-const LONGEST_GREETING: Duration = Duration::from_secs(10);
+const MAX_GREETING: Duration = Duration::from_secs(10);
 const TIME_TO_STOP: Duration = Duration::from_secs(2);
 const OBSERVER_INTERVAL: Duration = Duration::from_millis(2);
 
@@ -135,7 +135,7 @@ impl Outside {
         let arguments = self.spec.value("args").unwrap_or("").split_whitespace();
         let mut process = Process::start(command, arguments)
             .with_context(|| format!("cannot start the engine `{command}`"))?;
-        let greeting = match process.ask("uci", "uciok", self.timeout.min(LONGEST_GREETING)) {
+        let greeting = match process.ask("uci", "uciok", self.timeout.min(MAX_GREETING)) {
             Ok(lines) => lines,
             Err(failure) => return Ok(Engine::Broken(failure.to_string())),
         };

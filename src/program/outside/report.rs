@@ -6,8 +6,8 @@ use crate::program::{Evaluation, Iteration, Progress};
 
 /// A mate in n moves is kept as the score `MATE - n`, above any count of centipawns.
 const MATE: i32 = 100_000;
-const LONGEST_MATE: i32 = 1_000;
-const MAX_CENTIPAWNS: i32 = MATE - LONGEST_MATE - 1;
+const MAX_MATE: i32 = 1_000;
+const MAX_CENTIPAWNS: i32 = MATE - MAX_MATE - 1;
 
 pub fn evaluation(score: i32) -> Evaluation {
     if score.abs() > MAX_CENTIPAWNS {
@@ -18,7 +18,7 @@ pub fn evaluation(score: i32) -> Evaluation {
 }
 
 fn score(unit: &str, amount: i32) -> Option<i32> {
-    let moves = amount.clamp(-LONGEST_MATE, LONGEST_MATE);
+    let moves = amount.clamp(-MAX_MATE, MAX_MATE);
     match unit {
         "cp" => Some(amount.clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)),
         "mate" if amount > 0 => Some(MATE - moves),

@@ -13,7 +13,7 @@ use crate::asm::Image;
 /// The text formats have addresses of 16 bits.
 const ADDRESS_SPACE: usize = 1 << 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Memory from the first byte to the last, with zeros in the gaps
     Binary,

@@ -10,7 +10,7 @@ use crate::harness::study::Study;
 use crate::program::explanation::{Diagram, Node, Section};
 
 /// With the cap on nodes, this keeps a page of two trees under 5 MB.
-const LONGEST_REMARK: usize = 120;
+const MAX_REMARK: usize = 120;
 
 #[derive(Template)]
 #[template(path = "explain/page.html")]
@@ -18,10 +18,10 @@ struct Page<'a> {
     fen: String,
     side: &'static str,
     comparison: Vec<Section>,
-    searches: Vec<Search<'a>>,
+    searches: Vec<SearchTree<'a>>,
 }
 
-struct Search<'a> {
+struct SearchTree<'a> {
     title: &'static str,
     name: String,
     /// Such as `plays Nf3`.
@@ -53,7 +53,7 @@ pub fn page(study: &Study) -> Result<String> {
             false,
             Diagram::Legal(study.position.clone()),
         );
-        searches.push(Search {
+        searches.push(SearchTree {
             title: search.spec.entry().title,
             name: name(search),
             deed: match search.explanation.answer.best {
@@ -85,7 +85,7 @@ fn branch(node: &Node, is_best: bool, mut diagram: Diagram) -> Branch {
         node.step.map(|step| step.to_string()).unwrap_or_default(),
         diagram.board().to_string(),
         node.verdict.score,
-        remarks.chars().take(LONGEST_REMARK).collect(),
+        remarks.chars().take(MAX_REMARK).collect(),
         node.searched,
         node.kept(),
         children.collect(),
