@@ -227,8 +227,7 @@ impl Observer for Watch<'_> {
         let is_new = |best: &Move| latest.is_none_or(|(latest, _)| latest.best != *best);
         if let Some(best) = progress.best.filter(is_new).filter(|_| !self.told.settled) {
             self.say(self.thought(best, self.depth, progress.score, progress.arcs));
-        } else if let Some((thought, _)) =
-            latest.filter(|(_, at)| clock::since(*at) > MAX_SILENCE)
+        } else if let Some((thought, _)) = latest.filter(|(_, at)| clock::since(*at) > MAX_SILENCE)
         {
             let nodes = self.told.nodes + progress.arcs;
             self.say(Thought { nodes, ..thought });

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
 
 use crate::support::text::printable;
 
@@ -31,7 +31,7 @@ impl Table {
 
 /// The columns that a text takes in a terminal.
 pub fn width(text: &str) -> usize {
-    Span::raw(text).width()
+    text.width()
 }
 
 /// Fits an 80-column terminal.
