@@ -12,6 +12,8 @@
 //! ```
 
 #![deny(unsafe_code, missing_docs)]
+// The native build has the terminal screens and UCI too, so it is the one that finds unused code.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 #![cfg_attr(
     not(test),
     deny(

@@ -16,7 +16,6 @@ pub enum Kind {
     File,
     Folder,
     /// A pipe or a device.
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     Stream,
 }
 

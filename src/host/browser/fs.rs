@@ -170,6 +170,10 @@ pub fn is_link(_path: &Path) -> bool {
     false
 }
 
+pub fn full_path(path: &Path) -> Option<PathBuf> {
+    Some(absolute(path))
+}
+
 pub fn identity(path: &Path) -> Option<PathBuf> {
     Some(absolute(path))
 }

@@ -117,6 +117,11 @@ pub fn is_link(path: &Path) -> bool {
     path.is_symlink()
 }
 
+/// The path as it can be followed from any folder.
+pub fn full_path(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok()
+}
+
 /// The same for any two paths of one file, whether or not it exists yet.
 pub fn identity(path: &Path) -> Option<PathBuf> {
     (path.canonicalize())

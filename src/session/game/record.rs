@@ -60,7 +60,7 @@ fn anchored(spec: &Spec) -> Spec {
     // A command's bare name is looked up on the PATH.
     let is_path = |(name, path): &(_, &Path)| *name != COMMAND || path.components().count() > 1;
     (spec.files().filter(is_path)).fold(spec.clone(), |spec, (name, path)| {
-        (std::path::absolute(path).ok())
+        (crate::host::fs::full_path(path))
             .and_then(|path| spec.clone().with(name, path.to_str()?).ok())
             .unwrap_or(spec)
     })

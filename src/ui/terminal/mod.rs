@@ -29,7 +29,6 @@ pub enum Colours {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(target_family = "wasm", expect(dead_code))]
 pub struct Theme {
     pub colours: Colours,
     /// Piece letters, and nothing outside ASCII.
