@@ -89,7 +89,7 @@ fn faults_are_named() {
         ("w - - 0 1 moves a1a2", "without `moves`"),
         ("w - - c0 \"open; bm Ra8;", "quote"),
         (&format!("w - - bm Ra8;{BOARD} w - -"), "second position"),
-        (&"x".repeat(LONGEST_LINE), "limit"),
+        (&"x".repeat(MAX_LINE), "limit"),
     ] {
         let broken = only(rest).unwrap_err();
         assert!(broken.cause.contains(cause), "{broken}");
