@@ -62,7 +62,7 @@ function select(item) {
   const line = [];
   for (let step = item; parentOf(step); step = parentOf(step)) line.unshift(branches.get(step).spelled);
   const { men, coordinates } = branches.get(item);
-  drawBoard(document.getElementById("board"), men, coordinates);
+  drawBoard(document.getElementById("board"), menOf(men), { move: coordinates });
   document.getElementById("line").textContent = line.filter(Boolean).join(" ") || "The start of the search";
 }
 

@@ -1,27 +1,130 @@
-// U+FE0E keeps the pawn from being drawn as an emoji.
-const MEN = { k: "\u265a", q: "\u265b", r: "\u265c", b: "\u265d", n: "\u265e", p: "\u265f\ufe0e" };
+// Draws a position. It knows no rule of chess: Rust says where every man stands.
 
-function drawBoard(board, fen, move = "") {
-  const placement = fen.split(" ")[0];
-  const men = placement.replaceAll("/", "").replace(/\d/g, (empty) => " ".repeat(empty));
-  const moved = [move.slice(0, 2), move.slice(2, 4)];
-  board.replaceChildren(...[...men].map((man, index) => {
-    const square = document.createElement("span");
-    square.textContent = MEN[man.toLowerCase()] ?? "";
-    square.classList.toggle("white", man !== man.toLowerCase());
-    square.classList.toggle("dark", (index + (index >> 3)) % 2 === 1);
-    square.classList.toggle("moved", moved.includes("abcdefgh"[index % 8] + (8 - (index >> 3))));
-    return square;
-  }));
-  board.setAttribute("role", "img");
-  board.setAttribute("aria-label", placement);
+import { make, makeSvg, parts } from "./dom.js";
+
+/** @type {Record<string, string>} */
+const ROLES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
+const FILES = "abcdefgh";
+
+/**
+ * @typedef {object} Arrow
+ * @property {string} move in coordinates
+ * @property {string} colour
+ */
+
+/**
+ * @typedef {object} Marks
+ * @property {string} [move] the last move, in coordinates
+ * @property {Arrow[]} [arrows]
+ * @property {boolean} [isFlipped] Black is at the bottom
+ */
+
+/**
+ * The men of a FEN, as its letters by their squares.
+ * @param {string} fen
+ */
+export function menOf(fen) {
+  const placement = (fen.split(" ")[0] ?? "").replaceAll("/", "");
+  const letters = [...placement.replace(/\d/g, (empty) => " ".repeat(Number(empty)))];
+  /** @type {Map<string, string>} */
+  const men = new Map();
+  letters.forEach((letter, index) => {
+    if (letter !== " ") men.set(`${FILES[index % 8]}${8 - (index >> 3)}`, letter);
+  });
+  return men;
 }
 
-// Diagrams are drawn as they come into view, because a report may hold thousands.
-const diagrams = new IntersectionObserver((entries) => {
-  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-    drawBoard(target, target.dataset.fen, target.dataset.move);
-    diagrams.unobserve(target);
-  }
-}, { rootMargin: "800px" });
-document.querySelectorAll(".board[data-fen]").forEach((board) => diagrams.observe(board));
+/**
+ * @param {HTMLElement} board
+ * @param {Map<string, string>} men
+ * @param {Marks} marks
+ */
+export function drawBoard(board, men, { move = "", arrows = [], isFlipped = false } = {}) {
+  /** @type {(element: HTMLElement, square: string) => HTMLElement} */
+  const put = (element, square) => {
+    const [x, y] = placeOf(square, isFlipped);
+    element.style.inset = `${12.5 * y}% auto auto ${12.5 * x}%`;
+    element.classList.toggle("on-dark", (x + y) % 2 === 1);
+    element.dataset.square = square;
+    return element;
+  };
+  const [leftFile, bottomRank] = isFlipped ? "h8" : "a1";
+  const labels = [...FILES].flatMap((file, index) => [
+    put(make("span", "file", file), `${file}${bottomRank}`),
+    put(make("span", "rank", `${index + 1}`), `${leftFile}${index + 1}`),
+  ]);
+  const moved = squaresOf(move).map((square) => put(make("span", "moved"), square));
+  const pieces = [...men].map(([square, letter]) => {
+    const piece = document.createElement("piece");
+    piece.className = nameOf(letter);
+    return put(piece, square);
+  });
+  board.replaceChildren(...moved, ...labels, ...pieces, drawArrows(arrows, isFlipped));
+  board.role = "img";
+  const listed = [...men].map(([square, letter]) => `${nameOf(letter)} ${square}`);
+  board.ariaLabel = `Chess board: ${listed.sort().join(", ")}`;
+}
+
+/** @param {string} letter */
+function nameOf(letter) {
+  return `${letter < "a" ? "white" : "black"} ${ROLES[letter.toLowerCase()]}`;
+}
+
+/** @param {string} move */
+function squaresOf(move) {
+  return move.match(/[a-h][1-8]/g) ?? [];
+}
+
+/**
+ * Column and row, from the top left.
+ * @param {string} square
+ * @param {boolean} isFlipped
+ * @returns {[number, number]}
+ */
+function placeOf(square, isFlipped) {
+  const [x, y] = [FILES.indexOf(square.charAt(0)), 8 - Number(square[1])];
+  return isFlipped ? [7 - x, 7 - y] : [x, y];
+}
+
+/**
+ * Arrows for the same move lie side by side, so that none hides another.
+ * @param {Arrow[]} arrows
+ * @param {boolean} isFlipped
+ */
+function drawArrows(arrows, isFlipped) {
+  const shapes = arrows.flatMap((arrow) => {
+    const [from, to] = squaresOf(arrow.move).map((square) => placeOf(square, isFlipped));
+    if (!from || !to) return [];
+    const alike = arrows.filter(({ move }) => move.slice(0, 4) === arrow.move.slice(0, 4));
+    const width = Math.min(0.17, 0.42 / alike.length);
+    const aside = (alike.indexOf(arrow) - (alike.length - 1) / 2) * width * 1.5;
+    const [across, down] = [to[0] - from[0], to[1] - from[1]];
+    const [tip, half] = [Math.hypot(across, down) - 0.1, width / 2];
+    const neck = tip - 0.2 - width;
+    const d = `M.2 ${half}H${neck}v${width}L${tip} 0L${neck} ${-half - width}v${width}H.2z`;
+    const angle = (Math.atan2(down, across) * 180) / Math.PI;
+    const transform = `translate(${from}) rotate(${angle}) translate(0 ${aside})`;
+    return [makeSvg("path", { d, transform, fill: arrow.colour, "data-move": arrow.move })];
+  });
+  const outline = { stroke: "#fff", "stroke-width": 0.02, opacity: 0.88 };
+  return makeSvg("svg", { class: "arrows", viewBox: "-.5 -.5 8 8", ...outline }, ...shapes);
+}
+
+/**
+ * Draws each `.board` that has a `data-fen`, with the move in its `data-move` marked.
+ * That happens as it comes into view, because a report may hold thousands.
+ * @param {ParentNode} root
+ */
+export function drawDiagrams(root) {
+  const observer = new IntersectionObserver(
+    (entries) => {
+      for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+        const board = /** @type {HTMLElement} */ (target);
+        drawBoard(board, menOf(board.dataset.fen ?? ""), { move: board.dataset.move });
+        observer.unobserve(board);
+      }
+    },
+    { rootMargin: "800px" },
+  );
+  for (const board of parts(root, ".board[data-fen]")) observer.observe(board);
+}

@@ -1,12 +1,12 @@
 //! Plots as SVG, to stand inside a page.
 
 use anyhow::Result;
+use askama::Template;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-const SIZE: (u32, u32) = (830, 440);
-const LEGEND_ROW: u32 = 22;
-const FONT: (&str, u32) = ("sans-serif", 18);
+const SIZE: (u32, u32) = (830, 460);
+const FONT: (&str, u32) = ("sans-serif", 20);
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 const COLOURS: [RGBColor; 7] = [
@@ -16,8 +16,14 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(204, 121, 167),
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
+    RGBColor(128, 128, 128),
 ];
+
+/// The colour of a page's nth program or series, for CSS.
+pub fn colour(index: usize) -> String {
+    let RGBColor(red, green, blue) = COLOURS[index % COLOURS.len()];
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
 
 #[derive(Clone, Debug)]
 pub struct Plot {
@@ -39,6 +45,7 @@ pub struct Series {
     pub mark: Mark,
     pub points: Vec<(f64, f64)>,
     /// The low and high end of a vertical interval for each point; empty for none.
+    /// An infinite end is drawn as an arrow.
     pub intervals: Vec<(f64, f64)>,
 }
 
@@ -46,6 +53,28 @@ pub struct Series {
 pub enum Mark {
     Line,
     Dots,
+    /// A line to compare the series before it with, in that one's colour.
+    Dashes,
+}
+
+impl Mark {
+    fn class(self) -> &'static str {
+        match self {
+            Self::Line => "line",
+            Self::Dots => "dots",
+            Self::Dashes => "dashes",
+        }
+    }
+}
+
+/// The legend is text under the drawing, where it hides no point and can wrap.
+#[derive(Template)]
+#[template(path = "html/plot.html")]
+struct Figure<'a> {
+    svg: String,
+    series: &'a [Series],
+    colours: Vec<String>,
+    has_open_interval: bool,
 }
 
 impl Axis {
@@ -77,23 +106,30 @@ impl Axis {
             return (low..high, (high - low) as usize + 1);
         }
         let margin = if high > low { (high - low) / 25.0 } else { 1.0 };
-        (low - margin..high + margin, 10)
+        (low - margin..high + margin, 8)
     }
 }
 
 impl Plot {
-    /// An `<svg>` element. Its text is escaped.
+    /// An `<svg>` element and its legend, for an element of the class `plot`. Text is escaped.
     pub fn svg(&self) -> Result<String> {
         let mut svg = String::new();
-        {
-            let size = (SIZE.0, SIZE.1 + LEGEND_ROW * self.series.len() as u32);
-            let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-            let (chart, legend) = area.split_vertically(SIZE.1);
-            self.draw(&chart)?;
-            self.draw_legend(&legend)?;
-            area.present()?;
-        }
-        Ok(svg)
+        self.draw(&SVGBackend::with_string(&mut svg, SIZE).into_drawing_area())?;
+        let mut ends = self.series.iter().flat_map(|s| self.bars(s).flatten());
+        let figure = Figure {
+            svg,
+            series: &self.series,
+            colours: self.colour_numbers().map(colour).collect(),
+            has_open_interval: ends.any(|(_, y)| y.is_infinite()),
+        };
+        Ok(figure.render()?)
+    }
+
+    fn colour_numbers(&self) -> impl Iterator<Item = usize> {
+        self.series.iter().scan(0_usize, |used, series| {
+            *used += usize::from(series.mark != Mark::Dashes);
+            Some(used.saturating_sub(1) % COLOURS.len())
+        })
     }
 
     fn points<'a>(&'a self, series: &'a Series) -> impl Iterator<Item = (f64, f64)> + 'a {
@@ -105,7 +141,7 @@ impl Plot {
     fn bars<'a>(&'a self, series: &'a Series) -> impl Iterator<Item = [(f64, f64); 2]> + 'a {
         (series.points.iter().zip(&series.intervals))
             .map(|(&(x, _), &(low, high))| [low, high].map(|y| (self.x.place(x), self.y.place(y))))
-            .filter(|ends| ends.iter().all(|(x, y)| x.is_finite() && y.is_finite()))
+            .filter(|ends| ends.iter().all(|(x, y)| x.is_finite() && !y.is_nan()))
     }
 
     fn draw(&self, area: &DrawingArea<SVGBackend, Shift>) -> Result<()> {
@@ -113,11 +149,14 @@ impl Plot {
             || (self.series.iter()).flat_map(|s| self.points(s).chain(self.bars(s).flatten()));
         let (xs, x_labels) = self.x.span(all().map(|point| point.0));
         let (ys, y_labels) = self.y.span(all().map(|point| point.1));
+        let inside = |(x, y): (f64, f64)| (x, y.clamp(ys.start, ys.end));
+        // The areas have room for the larger letters that `page.css` gives a phone.
         let mut chart = ChartBuilder::on(area)
-            .margin(20)
-            .x_label_area_size(50)
-            .y_label_area_size(70)
-            .build_cartesian_2d(xs, ys)?;
+            .margin(10)
+            .margin_right(45)
+            .x_label_area_size(65)
+            .y_label_area_size(115)
+            .build_cartesian_2d(xs, ys.clone())?;
         chart
             .configure_mesh()
             .max_light_lines(0)
@@ -130,30 +169,27 @@ impl Plot {
             .x_label_formatter(&|&x| self.x.label(x))
             .y_label_formatter(&|&y| self.y.label(y))
             .draw()?;
-        for (series, &colour) in self.series.iter().zip(COLOURS.iter().cycle()) {
+        for (series, number) in self.series.iter().zip(self.colour_numbers()) {
+            let colour = COLOURS[number];
             let pen = colour.stroke_width(2);
-            chart.draw_series(self.bars(series).map(|ends| PathElement::new(ends, pen)))?;
-            let radius = if series.points.len() > 100 { 2 } else { 4 };
+            let bar = |ends: [_; 2]| PathElement::new(ends.map(inside), pen);
+            chart.draw_series(self.bars(series).map(bar))?;
+            let open_ends = self.bars(series).flatten().filter(|(_, y)| y.is_infinite());
+            chart.draw_series(open_ends.map(|end| {
+                let back = 14 * end.1.signum() as i32;
+                let head = Polygon::new([(0, 0), (-7, back), (7, back)], colour);
+                EmptyElement::at(inside(end)) + head
+            }))?;
+            let radius = if series.points.len() > 100 { 2 } else { 5 };
             let dot = |point| Circle::new(point, radius, colour.filled());
+            let points: Vec<_> = self.points(series).collect();
             match series.mark {
-                Mark::Line => chart.draw_series(LineSeries::new(self.points(series), pen))?,
-                Mark::Dots => chart.draw_series(self.points(series).map(dot))?,
+                Mark::Line => chart.draw_series(LineSeries::new(points, pen))?,
+                Mark::Dashes => chart.draw_series(DashedLineSeries::new(points, 6, 5, pen))?,
+                Mark::Dots => chart.draw_series(points.into_iter().map(dot))?,
             };
         }
-        Ok(())
-    }
-
-    /// Under the chart, where it hides no point.
-    fn draw_legend(&self, area: &DrawingArea<SVGBackend, Shift>) -> Result<()> {
-        for (row, (series, colour)) in (0..).zip(self.series.iter().zip(COLOURS.iter().cycle())) {
-            let top = row * LEGEND_ROW as i32;
-            area.draw(&Rectangle::new(
-                [(90, top + 3), (110, top + 11)],
-                colour.filled(),
-            ))?;
-            area.draw(&Text::new(&*series.name, (118, top), FONT))?;
-        }
-        Ok(())
+        Ok(area.present()?)
     }
 }
 
@@ -162,7 +198,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_stay_text_and_unplottable_points_are_left_out() {
+    fn names_stay_text_unplottable_points_are_left_out_and_an_open_end_is_an_arrow() {
         let axis = |logarithmic| Axis {
             title: "seconds".into(),
             logarithmic,
@@ -171,11 +207,12 @@ mod tests {
             name: "<script>".into(),
             mark: Mark::Dots,
             points: vec![(0.0, 1.0), (10.0, f64::NAN), (100.0, 3.0)],
-            intervals: Vec::new(),
+            intervals: vec![(0.0, 2.0), (0.0, 2.0), (2.0, f64::INFINITY)],
         }];
         let (x, y) = (axis(true), axis(false));
         let svg = Plot { x, y, series }.svg().unwrap();
-        assert!(svg.contains("&lt;script&gt;") && !svg.contains("<script>"));
+        assert!(svg.contains("&#60;script&#62;") && !svg.contains("<script>"));
         assert_eq!(svg.matches("<circle").count(), 1);
+        assert_eq!(svg.matches("<polygon").count(), 1);
     }
 }
