@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use sha2::{Digest, Sha256};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Image(BTreeMap<u32, u8>);
 
@@ -42,6 +44,17 @@ impl Image {
             1 => format!("1 byte at {}", ranges[0]),
             count => format!("{count} bytes at {}", ranges.join(", ")),
         }
+    }
+
+    /// The SHA-256 of each run of bytes, after its address and length. Records store it.
+    pub fn sha256(&self) -> String {
+        let mut hasher = Sha256::new();
+        for (address, bytes) in self.segments() {
+            hasher.update(address.to_be_bytes());
+            hasher.update((bytes.len() as u32).to_be_bytes());
+            hasher.update(bytes);
+        }
+        hex::encode(hasher.finalize())
     }
 
     /// The unbroken runs of bytes, each with its first address, in address order.

@@ -4,6 +4,7 @@ mod ending;
 pub mod epd;
 mod fen;
 mod game;
+pub mod mate;
 mod material;
 pub mod notation;
 pub mod pgn;

@@ -9,8 +9,8 @@ use clap::builder::PossibleValue;
 
 use super::Status;
 use crate::asm::{self, Image, Isa};
+use crate::host;
 use crate::host::files::write_atomically;
-use crate::host::{self, fs};
 use crate::rom::format::Format;
 use crate::support::text::printable;
 
@@ -116,7 +116,6 @@ impl Args {
     }
 
     fn write(&self, image: &Image, path: &Path) -> Result<()> {
-        protect_listing(&self.listing, path)?;
         ensure!(!image.is_empty(), "the listing has no bytes to write");
         let format = self
             .format
@@ -124,14 +123,4 @@ impl Args {
             .unwrap_or(Format::Binary);
         write_atomically(path, &format.write(image)?)
     }
-}
-
-/// Refuses to write an image over its own source.
-pub fn protect_listing(listing: &Path, out: &Path) -> Result<()> {
-    let [listing, out] = [listing, out].map(fs::identity);
-    ensure!(
-        out.is_none() || out != listing,
-        "--out would overwrite the listing itself"
-    );
-    Ok(())
 }

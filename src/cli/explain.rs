@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Status, flags};
 use crate::harness::study::Study;
 use crate::host;
-use crate::host::files::write_atomically;
+use crate::host::files::{check_outputs, write_atomically};
 use crate::program::Spec;
 use crate::ui::explain;
 
@@ -42,6 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    check_outputs(&args.html)?;
     let specs = [args.program].into_iter().chain(args.against);
     let study = Study::make(specs, &args.position, args.why_not.as_deref())?;
     if let Some(path) = &args.html {

@@ -1,6 +1,6 @@
 //! `relive man` and `relive completions`, from the same definitions as `--help`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -8,6 +8,7 @@ use clap::CommandFactory;
 
 use super::{CommandLine, Status};
 use crate::host;
+use crate::host::files::write_atomically;
 
 /// Write the man pages
 #[derive(clap::Args)]
@@ -37,9 +38,11 @@ pub fn man(args: Man) -> Result<Status> {
     let mut command = CommandLine::command().disable_help_subcommand(true);
     command.build();
     match args.out {
-        Some(folder) => host::fs::create_folder(&folder)
-            .and_then(|()| write_pages(&command, &folder))
-            .with_context(|| format!("cannot write to {}", folder.display()))?,
+        Some(folder) => {
+            host::fs::create_folder(&folder)
+                .with_context(|| format!("cannot write to {}", folder.display()))?;
+            write_pages(&command, &folder)?;
+        }
         None => page(&command).render(&mut host::stdout())?,
     }
     Ok(Status::Done)
@@ -50,8 +53,10 @@ fn page(command: &clap::Command) -> clap_mangen::Man {
     clap_mangen::Man::new(command.clone()).source(concat!("relive ", env!("CARGO_PKG_VERSION")))
 }
 
-fn write_pages(command: &clap::Command, folder: &Path) -> io::Result<()> {
-    page(command).generate_to(folder)?;
+fn write_pages(command: &clap::Command, folder: &Path) -> Result<()> {
+    let (page, mut roff) = (page(command), Vec::new());
+    page.render(&mut roff)?;
+    write_atomically(&folder.join(page.get_filename()), &roff)?;
     (command.get_subcommands()).try_for_each(|command| write_pages(command, folder))
 }
 

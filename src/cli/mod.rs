@@ -78,6 +78,7 @@ pub fn run_command_line() -> ExitCode {
 
 /// Runs the host's arguments, and gives the exit status.
 pub fn run_arguments() -> u8 {
+    host::files::forget_inputs();
     let outcome = parse().and_then(|parsed| parsed.map_or_else(Ok, run));
     outcome.unwrap_or_else(report) as u8
 }

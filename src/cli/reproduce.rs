@@ -8,7 +8,7 @@ use clap::builder::RangedU64ValueParser;
 use super::{Status, flags};
 use crate::harness::experiments::{Lab, Report, curve, mccormack, san_jose, thesis};
 use crate::harness::suite::{Selection, Suite};
-use crate::host::files::{check_place, write_atomically};
+use crate::host::files::{check_outputs, write_atomically};
 use crate::host::{self, is_closed_pipe};
 use crate::ui::findings::{self, Stages};
 
@@ -169,7 +169,7 @@ impl Common {
         name: &str,
         experiment: impl FnOnce(&mut Lab) -> Result<Report>,
     ) -> Result<Status> {
-        self.html.as_deref().map(check_place).transpose()?;
+        check_outputs(&self.html)?;
         let report = {
             let (mut stages, edition) = (Stages::default(), self.edition.as_deref());
             experiment(&mut Lab::new(self.jobs.count(), edition, &mut stages))?

@@ -8,7 +8,7 @@ use clap::builder::PossibleValue;
 use super::{Status, flags};
 use crate::harness::suite::rating::RatingRule;
 use crate::harness::suite::{Selection, Suite, SuiteConfig};
-use crate::host::fs::identity;
+use crate::host::files::check_outputs;
 use crate::program::Spec;
 use crate::ui::report::{Destinations, Format, Reporter};
 
@@ -119,32 +119,11 @@ impl Args {
             limit: self.rating_limit.unwrap_or(RatingRule::BT.limit),
         })
     }
-
-    fn check_nothing_is_overwritten(&self) -> Result<()> {
-        let named = [
-            ("--out", &self.out),
-            ("--html", &self.html),
-            ("--suite", &self.suite),
-            ("--baseline", &self.baseline),
-        ];
-        let sources = self.programs.iter().flat_map(Spec::files);
-        let files: Vec<_> = (named.iter().map(|(flag, path)| (*flag, path.as_deref())))
-            .chain(sources.map(|(_, path)| ("a PROGRAM", Some(path))))
-            .map(|(flag, path)| (flag, path.and_then(identity)))
-            .collect();
-        for (index, (written, path)) in files[..2].iter().enumerate() {
-            for (other, other_path) in &files[index + 1..] {
-                let is_apart = path.is_none() || path != other_path;
-                ensure!(is_apart, "{written} would overwrite the file of {other}");
-            }
-        }
-        Ok(())
-    }
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
     args.out.take_if(|out| out.as_os_str() == "-");
-    args.check_nothing_is_overwritten()?;
+    check_outputs(args.out.iter().chain(&args.html))?;
     let ending = args.out.as_deref().and_then(Path::extension);
     ensure!(
         args.format.is_some() || !ending.is_some_and(|end| end.eq_ignore_ascii_case("html")),

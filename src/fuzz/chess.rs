@@ -145,7 +145,7 @@ fn stored_matches() {
     };
     target.run(|input| {
         let resume = || {
-            let is_resumed = Journal::resume(input.path, &event).is_ok();
+            let is_resumed = Journal::resume(input.path, &event, drop).is_ok();
             (is_resumed, fs::read(input.path).unwrap())
         };
         let (is_resumed, left) = resume();

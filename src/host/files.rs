@@ -1,4 +1,4 @@
-//! Reading files within a limit, and writing them whole or not at all.
+//! Reading files within a limit, and writing them whole or not at all, never over an input.
 
 use std::io::Read;
 use std::path::Path;
@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::clock::SystemTime;
 use super::fs::{self, File};
-use crate::support::text::decode;
+pub use super::guard::{check_outputs, check_unclaimed, forget_inputs, protect};
+use super::guard::{check_writable, is_first_warning};
+use crate::support::text::decode_file;
 
 pub const MEGABYTE: u64 = 1 << 20;
 
@@ -53,44 +55,61 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).ok()?.modified
 }
 
+/// Opens an input, which no output may then replace.
+pub fn open(path: &Path) -> Result<File> {
+    protect(path)?;
+    File::open(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
 /// Reads a file, and refuses one of more than `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_within(open(path)?, &path.display().to_string(), limit)
+}
+
+/// As [`read_bytes`], for what is open already.
+pub fn read_within(source: impl Read, name: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    (source.take(limit + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {name}"))?;
     ensure!(
         bytes.len() as u64 <= limit,
-        "{} is larger than the limit of {} MB",
-        path.display(),
+        "{name} is larger than the limit of {} MB",
         limit.div_ceil(MEGABYTE)
     );
     Ok(bytes)
 }
 
-/// Reads a text file as [`decode`] does.
+/// Reads a text file, and warns if it is not UTF-8: once, however often it is read.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    Ok(decode(&read_bytes(path, limit)?))
+    let (text, warning) = decode_file(&path.display().to_string(), &read_bytes(path, limit)?);
+    if let Some(warning) = warning.filter(|_| is_first_warning(path)) {
+        super::warn(&warning);
+    }
+    Ok(text)
 }
 
-/// Finds a mistyped name of an output before a long run, and not after it.
-pub fn check_place(path: &Path) -> Result<()> {
-    let folder = path.parent().filter(|folder| *folder != Path::new(""));
-    let name = path.display();
-    ensure!(!is_folder(path), "cannot write {name}: it is a folder");
-    ensure!(
-        folder.is_none_or(is_folder),
-        "cannot write {name}: there is no such folder"
-    );
-    Ok(())
+/// Opens an output that grows as the work goes on, and can be read to resume it.
+pub fn open_journal(path: &Path) -> Result<File> {
+    check_writable(path)?;
+    File::update(path).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Replaces a file so that a kill or a full disk leaves the old one whole.
+/// Replaces a file so that a kill or a full disk leaves the old one whole. An input is refused.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically_from(path, bytes)
 }
 
 /// As [`write_atomically`], for content too large to hold in memory.
 pub fn write_atomically_from(path: &Path, source: impl Read) -> Result<()> {
+    check_writable(path)?;
+    replace(path, source)
+}
+
+/// As [`write_atomically`], for a file that is read and then updated on purpose.
+pub fn update_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(path, bytes)
+}
+
+fn replace(path: &Path, source: impl Read) -> Result<()> {
     fs::replace(path, source).with_context(|| format!("cannot write {}", path.display()))
 }

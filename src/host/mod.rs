@@ -12,6 +12,7 @@ pub mod clock;
 #[cfg(unix)]
 mod descendants;
 pub mod files;
+mod guard;
 pub mod jobs;
 pub mod process;
 pub mod threads;

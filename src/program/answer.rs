@@ -39,6 +39,9 @@ pub struct Answer {
     pub from_book: bool,
     /// For the user: the cause of a failure, or what the host had to do for the guest.
     pub note: Option<String>,
+    /// The guest's own move was illegal, and the host overruled it. `note` tells how and why,
+    /// with the word "arbiter".
+    pub arbiter: bool,
 }
 
 /// One completed pass of a program that deepens. The counts are cumulative.
@@ -64,6 +67,7 @@ impl Answer {
             iterations: Vec::new(),
             from_book: false,
             note: None,
+            arbiter: false,
         }
     }
 

@@ -4,6 +4,7 @@ mod answer;
 pub mod atlas;
 pub mod emulated;
 pub mod entry;
+mod evaluation;
 pub mod explanation;
 pub mod microchess;
 mod observer;
@@ -22,6 +23,7 @@ use shakmaty::{Move, Position};
 use crate::chess::Game;
 use crate::rom::EditionKind;
 pub use answer::{Answer, Iteration, Outcome};
+pub use evaluation::Evaluation;
 use explanation::Explanation;
 pub use observer::{Event, Flow, Observer, Progress};
 pub use spec::Spec;
@@ -46,6 +48,12 @@ pub struct Limits {
 pub trait Program: Send {
     fn edition(&self) -> EditionKind;
 
+    /// Tells this program's content from any other's: the image that the machine is loaded with,
+    /// or the user's files. None if its name and options say everything.
+    fn hash(&self) -> Option<String> {
+        Some(self.emulated()?.setup().edition.image.sha256())
+    }
+
     /// Searches a position that may have no legal move; [`think`](Self::think) guards that.
     /// A guest's failure is an [`Outcome`], never an error.
     fn search(
@@ -68,7 +76,22 @@ pub trait Program: Send {
     }
 
     /// A score of this program, for the side to move in `game`, on the scale of other engines.
+    /// A mate is the longest that the score can mean, so show [`assess`](Self::assess) instead.
     fn evaluation(&self, game: &Game, score: i32) -> Evaluation;
+
+    /// Whether its scores hold the true length of a mate.
+    fn counts_mates(&self) -> bool {
+        false
+    }
+
+    /// The evaluation of the move that it chose, true as UCI means it: a mate is one that the
+    /// move forces, in so many moves.
+    fn assess(&self, game: &Game, best: Move, score: i32) -> Evaluation {
+        match self.evaluation(game, score) {
+            claim if self.counts_mates() => claim,
+            claim => claim.verified(game.position(), best),
+        }
+    }
 
     /// Searches as `think` does with no limits, and tells why in the program's own terms.
     fn explain(&mut self, _game: &Game, _why_not: Option<Move>) -> Result<Explanation> {
@@ -78,19 +101,5 @@ pub trait Program: Send {
     /// The machine behind the program, if it has one.
     fn emulated(&self) -> Option<&dyn emulated::EmulatedProgram> {
         None
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evaluation {
-    Centipawns(i32),
-    /// Moves to mate; negative if the side to move is mated.
-    Mate(i32),
-}
-
-impl Evaluation {
-    /// The side to move mates if `score` is above zero, and else is mated.
-    fn mate_in_plies(score: i32, plies: i32) -> Self {
-        Self::Mate(score.signum() * ((plies + 1) / 2))
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use super::Spec;
-use crate::support::text::suggestion;
+use crate::support::text::{short_number, suggestion};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
@@ -68,7 +68,7 @@ impl Setting {
                 }),
             (Kind::Seconds, _) => (word.parse::<f64>().ok())
                 .filter(|seconds| *seconds > 0.0 && *seconds <= MAX_SECONDS)
-                .map(|seconds| seconds.to_string())
+                .map(short_number)
                 .with_context(|| {
                     format!("`{name}` is seconds, above 0 and at most {MAX_SECONDS}, not `{text}`")
                 }),

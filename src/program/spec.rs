@@ -21,6 +21,8 @@ const NEED_A_MACHINE: [&str; 3] = ["edition", "listing", "core"];
 pub struct Spec {
     entry: &'static Entry,
     given: BTreeMap<String, String>,
+    /// What its files must still give, once it is [pinned](Self::pin).
+    hash: Option<String>,
 }
 
 impl Spec {
@@ -29,6 +31,7 @@ impl Spec {
         Self {
             entry,
             given: BTreeMap::new(),
+            hash: None,
         }
     }
 
@@ -53,13 +56,32 @@ impl Spec {
     }
 
     pub fn build(&self) -> Result<Box<dyn Program>> {
-        (self.entry.build)(self)
+        let program = (self.entry.build)(self)?;
+        ensure!(
+            self.hash.is_none() || self.hash == program.hash(),
+            "a file of {self} was changed during the run"
+        );
+        Ok(program)
+    }
+
+    /// Builds the program, and holds every later build to the same content of the user's files.
+    pub fn pin(&mut self) -> Result<Box<dyn Program>> {
+        let program = self.build()?;
+        let is_custom = self.files().next().is_some();
+        self.hash = is_custom.then(|| program.hash()).flatten();
+        Ok(program)
+    }
+
+    /// For records: the hash of what runs, if it is pinned and names a listing, a patch or the like.
+    pub fn hash(&self) -> Option<&str> {
+        self.hash.as_deref()
     }
 
     /// Checks an option, and sets or replaces it. A switch needs no value.
     pub fn set(&mut self, name: &str, value: Option<&str>) -> Result<()> {
         let (setting, key) = self.find(name)?;
         self.given.insert(key, setting.normalise(value)?);
+        self.hash = None;
         Ok(())
     }
 
@@ -70,6 +92,7 @@ impl Spec {
 
     pub fn unset(&mut self, name: &str) {
         self.given.remove(name);
+        self.hash = None;
     }
 
     /// The value that the user gave, even if it is the default.

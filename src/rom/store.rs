@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::catalog::{self, Original};
 use crate::asm::Image;
-use crate::host::files::{MEGABYTE, read_text, write_atomically};
+use crate::host::files::{MEGABYTE, read_text, update_atomically};
 use crate::host::{self, fs, warn};
 
 const FORMAT: u32 = 1;
@@ -50,7 +50,7 @@ fn path(original: &Original) -> Result<PathBuf> {
 pub fn save(original: &Original, image: &Image) -> Result<()> {
     let folder = folder()?;
     (fs::create_folder(&folder).with_context(|| format!("cannot create {}", folder.display())))
-        .and_then(|()| write_atomically(&path(original)?, encode(image)?.as_bytes()))
+        .and_then(|()| update_atomically(&path(original)?, encode(image)?.as_bytes()))
         .with_context(|| {
             format!(
                 "{} is not stored (RELIVE_HOME chooses another folder)",

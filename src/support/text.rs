@@ -5,6 +5,20 @@ pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
+/// As [`decode`], with a warning for the user if anything was replaced.
+pub fn decode_file(name: &str, bytes: &[u8]) -> (String, Option<String>) {
+    let (text, _, replaced) = encoding_rs::UTF_8.decode(bytes);
+    let warning = replaced.then(|| {
+        let before = text.split('\u{fffd}').next().unwrap_or_default();
+        format!(
+            "{name}:{}: bytes that are not UTF-8 were replaced, first in this line; save the file \
+             as UTF-8, or convert it with `iconv -f WINDOWS-1252 -t UTF-8`",
+            before.matches('\n').count() + 1
+        )
+    });
+    (text.into_owned(), warning)
+}
+
 /// Whether a terminal would obey the character, or reorder text for it.
 pub fn is_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -33,6 +47,14 @@ pub fn grouped(number: u64) -> String {
     match number / 1000 {
         0 => number.to_string(),
         thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
+
+/// In full where that is short, and else as `1e-300`. Parsing gives the same number.
+pub fn short_number(number: f64) -> String {
+    match number != 0.0 && number.abs() < 1e-6 {
+        true => format!("{number:e}"),
+        false => number.to_string(),
     }
 }
 

@@ -180,7 +180,7 @@ impl<'a> Watch<'a> {
                 pass => pass.map_or(self.depth, |pass| pass.depth),
             },
             evaluation: (answer.score.filter(|_| !answer.from_book))
-                .map(|score| program.evaluation(&self.question.game, score)),
+                .map(|score| program.assess(&self.question.game, best, score)),
             nodes,
         });
         let earlier = (self.told.latest).map(|(thought, _)| Thought { nodes, ..thought });
@@ -202,7 +202,7 @@ impl<'a> Watch<'a> {
         Thought {
             best,
             depth,
-            evaluation: score.map(|score| self.scale.evaluation(&self.question.game, score)),
+            evaluation: score.map(|score| self.scale.assess(&self.question.game, best, score)),
             nodes: self.told.nodes + arcs,
         }
     }

@@ -7,9 +7,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::Status;
 use crate::asm::Image;
-use crate::cli::asm::{isa_of_file, protect_listing};
-use crate::host::files::{MEGABYTE, is_file, read_bytes, write_atomically};
-use crate::host::{self, warn};
+use crate::cli::asm::isa_of_file;
+use crate::host::files::{
+    MEGABYTE, exists, is_file, read_bytes, update_atomically, write_atomically,
+};
+use crate::host::{self, fs, warn};
 use crate::program::emulated::Setup;
 use crate::program::{Spec, registry};
 use crate::rom::format::Format;
@@ -40,27 +42,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (bytes, what) = if args.source {
+    let what = if args.source {
         let (source, what) = replica_source(&args.program)?;
         keep_edits(&args.out, &source)?;
-        (source, what)
+        update_atomically(&args.out, &source)?;
+        what
     } else {
         ensure!(
             args.format.is_some() || isa_of_file(&args.out).is_none(),
             "{} is the name of a listing; add --source for one, or --format for an image",
             args.out.display()
         );
-        let (image, edition) = program_image(&args.program, &args.out)?;
+        let (image, edition) = program_image(&args.program)?;
         let format = args
             .format
             .or(Format::of_file(&args.out))
             .unwrap_or(Format::Packed);
-        (
-            format.write(&image)?,
-            format!("the {edition} edition, {}", image.summary()),
-        )
+        write_atomically(&args.out, &format.write(&image)?)?;
+        format!("the {edition} edition, {}", image.summary())
     };
-    write_atomically(&args.out, &bytes)?;
     writeln!(
         host::stderr(),
         "wrote {}: {what}",
@@ -75,12 +75,23 @@ fn keep_edits(path: &Path, source: &[u8]) -> Result<()> {
         return Ok(());
     }
     let old = read_bytes(path, MAX_KEPT_SIZE)?;
-    if !old.is_empty() && old != source {
-        let copy = path.with_added_extension("bak");
-        write_atomically(&copy, &old)?;
-        let (path, copy) = (path.display(), copy.display());
-        warn(&format!("what {path} held is now in {copy}"));
+    if old.is_empty() || old == source {
+        return Ok(());
     }
+    let is_free = |copy: &PathBuf| !exists(copy) && !fs::is_link(copy);
+    let holds_it = |copy: &PathBuf| {
+        is_file(copy) && read_bytes(copy, MAX_KEPT_SIZE).is_ok_and(|kept| kept == old)
+    };
+    let later = (2_u64..).map(|number| format!("bak{number}"));
+    let copy = (["bak".to_owned()].into_iter().chain(later))
+        .map(|ending| path.with_added_extension(ending))
+        .find(|copy| is_free(copy) || (!fs::is_link(copy) && holds_it(copy)))
+        .unwrap_or_default();
+    if is_free(&copy) {
+        write_atomically(&copy, &old)?;
+    }
+    let (path, copy) = (path.display(), copy.display());
+    warn(&format!("what {path} held is now in {copy}"));
     Ok(())
 }
 
@@ -94,15 +105,12 @@ fn replica_source(program: &str) -> Result<(Vec<u8>, String)> {
     Ok((text.into(), format!("the replica's source, {file}")))
 }
 
-fn program_image(program: &str, out: &Path) -> Result<(Image, EditionKind)> {
+fn program_image(program: &str) -> Result<(Image, EditionKind)> {
     if !program.contains(':') && registry::find(program).is_err() {
         let image = store::require(catalog::find(program)?)?;
         return Ok((image, EditionKind::Original));
     }
     let (spec, rom) = emulated_program(program)?;
-    if let Some(listing) = spec.given("listing") {
-        protect_listing(Path::new(listing), out)?;
-    }
     let edition = Setup::new(&spec)?.edition;
     let image = match edition.kind {
         EditionKind::Original => catalog::find(rom.name)?.program_in(&edition.image),

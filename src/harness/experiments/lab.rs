@@ -1,12 +1,17 @@
 //! Running programs for an experiment: in the edition asked for, in parallel, with progress.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::Report;
 use crate::chess::{self, Game};
-use crate::harness::matches::{Ladder, Match, Played, Player, Rules, Standings, openings};
+use crate::harness::matches::{
+    ArbiterMoves, Ladder, Match, Played, Player, Rules, Standings, openings,
+};
 use crate::harness::suite::Entrant;
 use crate::host::jobs;
+use crate::program::explanation::Section;
 use crate::program::{Answer, Limits, Spec};
 use crate::rom::EditionKind;
 
@@ -22,6 +27,8 @@ pub struct Lab<'a> {
     edition: Option<&'a str>,
     meter: &'a mut dyn Meter,
     programs: Vec<(&'static str, EditionKind)>,
+    /// By label, over all the matches so far.
+    games: BTreeMap<String, (u32, ArbiterMoves)>,
 }
 
 pub struct Question {
@@ -38,6 +45,7 @@ impl<'a> Lab<'a> {
             edition,
             meter,
             programs: Vec::new(),
+            games: BTreeMap::new(),
         }
     }
 
@@ -113,7 +121,7 @@ impl<'a> Lab<'a> {
     ) -> Result<(Standings, Vec<Played>)> {
         let player = |entrant: &&Entrant| Player::new(entrant.spec.clone(), rules.clock());
         let players = programs.iter().map(player).collect::<Result<_>>()?;
-        let event = Match::new(players, rules, openings::built_in(games / 2))?;
+        let event = Match::new(players, rules, openings::built_in(games / 2))?.counting_repeats();
         let names: Vec<_> = programs.iter().map(|entrant| &*entrant.label).collect();
         self.meter.begin(&names.join(" v "), event.game_count());
         let mut played = Vec::new();
@@ -122,11 +130,29 @@ impl<'a> Lab<'a> {
             self.meter.step();
             Ok(())
         })?;
+        for (player, name) in names.into_iter().enumerate() {
+            let (games, arbiter) = self.games.entry(name.to_owned()).or_default();
+            *games += standings.total(player).games();
+            arbiter.moves += standings.arbiter_moves(player).moves;
+            arbiter.games += standings.arbiter_moves(player).games;
+        }
         Ok((standings, played))
     }
 
-    /// Adds the editions that ran.
-    pub fn sign(&self, report: Report) -> Report {
+    /// Adds the editions that ran, and how often the host stepped into their games.
+    pub fn sign(&self, mut report: Report) -> Report {
+        let rows = self.games.iter().map(|(name, (games, arbiter))| {
+            let counts = [games, &arbiter.moves, &arbiter.games].map(u32::to_string);
+            [name.clone()].into_iter().chain(counts).collect()
+        });
+        let section = Section::new("The arbiter")
+            .say(
+                "Where a program's move is illegal only because it cannot hold a promoted man, \
+                 the arbiter plays the legal move that it scored highest. The results above \
+                 include these games.",
+            )
+            .table(&["program", "games", "arbiter moves", "in games"], rows);
+        (report.sections).extend((!self.games.is_empty()).then_some(section));
         Report {
             programs: self.programs.clone(),
             ..report

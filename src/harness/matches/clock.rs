@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 
 use crate::program::Limits;
+use crate::support::text::short_number;
 
 const MAX_SECONDS: f64 = 1e9;
 /// The moves that a program expects still to make when no control is in sight.
@@ -74,7 +75,7 @@ impl fmt::Display for Clock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::None => f.write_str("none"),
-            Self::PerMove(seconds) => write!(f, "{seconds}/move"),
+            Self::PerMove(seconds) => write!(f, "{}/move", short_number(seconds)),
             Self::Control {
                 moves,
                 seconds,
@@ -83,9 +84,9 @@ impl fmt::Display for Clock {
                 if let Some(moves) = moves {
                     write!(f, "{moves}/")?;
                 }
-                write!(f, "{seconds}")?;
+                f.write_str(&short_number(seconds))?;
                 if increment > 0.0 {
-                    write!(f, "+{increment}")?;
+                    write!(f, "+{}", short_number(increment))?;
                 }
                 Ok(())
             }

@@ -25,6 +25,9 @@ pub struct MatchConfig {
 
 /// Hears of a match as it goes.
 pub trait MatchListener {
+    /// A game that the journal holds. These come before [`begin`](Self::begin).
+    fn resumed(&mut self, _event: &Match, _played: &Played) {}
+
     /// `resumed` games are in the journal already.
     fn begin(&mut self, event: &Match, resumed: usize);
 
@@ -43,7 +46,7 @@ impl MatchConfig {
         let players = self.players()?;
         let book = self.book()?;
         let event = Match::new(players, self.rules, book.openings)?;
-        let (mut journal, standings) = self.journal(&event)?;
+        let (mut journal, standings) = self.journal(&event, listener)?;
         listener.begin(&event, standings.games());
         let standings = event.finish(standings, self.jobs, |played| {
             (journal.iter_mut()).try_for_each(|journal| journal.add(&event, played))?;
@@ -101,12 +104,21 @@ impl MatchConfig {
     }
 
     /// With the standings of the games that it holds.
-    fn journal(&self, event: &Match) -> Result<(Option<Journal>, Standings)> {
-        if let Some(path) = self.pgn.as_ref().filter(|_| self.resume) {
-            let (journal, standings) = Journal::resume(path, event)?;
-            return Ok((Some(journal), standings));
-        }
-        let journal = self.pgn.as_deref().map(Journal::create).transpose()?;
-        Ok((journal, Standings::new(event.players())))
+    fn journal(
+        &self,
+        event: &Match,
+        listener: &mut dyn MatchListener,
+    ) -> Result<(Option<Journal>, Standings)> {
+        let mut standings = Standings::new(event.players());
+        let take = |played| {
+            if event.count(&mut standings, &played) {
+                listener.resumed(event, &played);
+            }
+        };
+        let journal = match &self.pgn {
+            Some(path) if self.resume => Some(Journal::resume(path, event, take)?),
+            path => path.as_deref().map(Journal::create).transpose()?,
+        };
+        Ok((journal, standings))
     }
 }

@@ -7,6 +7,7 @@ use std::fmt;
 
 const Z_95: f64 = 1.959_964;
 const TAIL: f64 = 0.025;
+const TOO_FEW: &str = "too few games to tell";
 
 /// How many pairs gave a player 0, 1, 2, 3 and 4 half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,13 +67,14 @@ impl Estimate {
         self.elo().map_or("-".to_owned(), signed)
     }
 
-    /// Such as `-12 to +84` or `+140 or more`.
+    /// Such as `-12 to +84` or `+140 or more`. An open interval that reaches past zero has a
+    /// bound of the wrong sign, which only misleads.
     pub fn interval_text(&self) -> String {
         match self.elo_interval() {
             (Some(low), Some(high)) => format!("{} to {}", signed(low), signed(high)),
-            (Some(low), None) => format!("{} or more", signed(low)),
-            (None, Some(high)) => format!("{} or less", signed(high)),
-            (None, None) => "too few games".to_owned(),
+            (Some(low), None) if low >= 0.5 => format!("{} or more", signed(low)),
+            (None, Some(high)) if high <= -0.5 => format!("{} or less", signed(high)),
+            _ => TOO_FEW.to_owned(),
         }
     }
 }
@@ -109,6 +111,8 @@ mod tests {
     fn results_without_variance_still_have_an_interval() {
         assert_eq!(shown([0, 0, 0, 0, 10]), "+140 or more");
         assert_eq!(shown([10, 0, 0, 0, 0]), "-140 or less");
+        assert_eq!(shown([0, 0, 0, 0, 2]), TOO_FEW);
+        assert_eq!(shown([2, 0, 0, 0, 0]), TOO_FEW);
         assert_eq!(shown([0, 0, 10, 0, 0]), "+0 (-111 to +111)");
         assert_eq!(Pairs::default().estimate(), None);
     }

@@ -39,7 +39,11 @@ impl Ladder {
         let program = match self.built.entry(level) {
             Entry::Occupied(built) => built.into_mut(),
             Entry::Vacant(place) => place.insert(match level {
-                Some(level) => self.spec.clone().with(setting, level)?.build()?,
+                Some(level) => {
+                    // Another level may have another hash, so the files are checked at their own.
+                    self.spec.hash().map(|_| self.spec.build()).transpose()?;
+                    self.spec.clone().with(setting, level)?.build()?
+                }
                 None => self.spec.build()?,
             }),
         };

@@ -15,8 +15,10 @@ mod result;
 mod rules;
 mod schedule;
 mod standings;
+mod stored;
 #[cfg(test)]
 mod tests;
+mod turn;
 
 use anyhow::{Result, ensure};
 
@@ -28,11 +30,13 @@ pub use elo::{Estimate, Pairs};
 pub use journal::Journal;
 pub use ladder::{Ladder, is_level_open};
 pub use player::Player;
-pub use referee::{Played, Turn};
+pub use referee::{LeftOut, Played};
 pub use result::{GameResult, Reason};
 pub use rules::Rules;
 pub use schedule::Fixture;
-pub use standings::{GameTally, Standings};
+use standings::Repeats;
+pub use standings::{ArbiterMoves, GameTally, Standings};
+pub use turn::Turn;
 
 const MAX_PLAYERS: usize = 64;
 
@@ -40,6 +44,7 @@ pub struct Match {
     players: Vec<Player>,
     rules: Rules,
     openings: Vec<Game>,
+    repeats: Repeats,
 }
 
 impl Match {
@@ -54,7 +59,23 @@ impl Match {
             players,
             rules,
             openings,
+            repeats: Repeats::Dropped,
         })
+    }
+
+    /// For a measurement of a fixed size: only twins' games are dropped for repeating another.
+    pub fn counting_repeats(self) -> Self {
+        let repeats = Repeats::Counted;
+        Self { repeats, ..self }
+    }
+
+    pub fn openings(&self) -> &[Game] {
+        &self.openings
+    }
+
+    /// Adds a game to the standings, and tells whether it counts.
+    pub fn count(&self, standings: &mut Standings, played: &Played) -> bool {
+        standings.count(played, self.repeats)
     }
 
     pub fn players(&self) -> &[Player] {
@@ -87,10 +108,15 @@ impl Match {
             jobs,
             fixtures.filter(|fixture| !known.contains(fixture)),
             || Ok(self.ladders()),
-            |ladders, fixture| referee::play(self, ladders, fixture),
-            |played| {
-                if standings.count(played.fixture, &played.game, &played.result) {
-                    take(&played)?;
+            |ladders, fixture| match referee::left_out(self, ladders, fixture)? {
+                Some(left_out) => Ok(Err(left_out)),
+                None => referee::play(self, ladders, fixture).map(Ok),
+            },
+            |outcome| {
+                match outcome {
+                    Ok(played) if self.count(&mut standings, &played) => take(&played)?,
+                    Ok(_) => {}
+                    Err(left_out) => standings.left_out.push(left_out),
                 }
                 Ok(())
             },

@@ -10,18 +10,23 @@ use crate::rom::EditionKind;
 pub struct Player {
     /// The program's label, with whatever tells it from others of that label in the match.
     pub name: String,
+    /// Pinned, so it has the hash for the records.
     pub spec: Spec,
     pub edition: EditionKind,
     pub clock: Clock,
+    /// The hash of an emulated program's image, whether or not it came from a file.
+    pub image: Option<String>,
 }
 
 impl Player {
     /// Checks that the program can run. One that has no machine plays without a clock.
-    pub fn new(spec: Spec, clock: Clock) -> Result<Self> {
+    pub fn new(mut spec: Spec, clock: Clock) -> Result<Self> {
         let has_machine = spec.entry().hardware.is_some();
+        let program = spec.pin()?;
         Ok(Self {
             name: spec.label(),
-            edition: spec.build()?.edition(),
+            edition: program.edition(),
+            image: has_machine.then(|| program.hash()).flatten(),
             clock: if has_machine { clock } else { Clock::None },
             spec,
         })
@@ -29,8 +34,17 @@ impl Player {
 
     /// Whether the two are certain to choose the same moves.
     pub fn is_twin_of(&self, other: &Self) -> bool {
-        self.spec.label() == other.spec.label()
-            && (self.edition, self.clock) == (other.edition, other.clock)
+        (&self.image, self.clock) == (&other.image, other.clock)
+            && self.options() == other.options()
+    }
+
+    /// The label, less the files that the image stands for.
+    fn options(&self) -> String {
+        let mut spec = self.spec.clone();
+        for (name, _) in self.spec.files().filter(|_| self.image.is_some()) {
+            spec.unset(name);
+        }
+        spec.label()
     }
 }
 

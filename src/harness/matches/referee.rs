@@ -4,12 +4,14 @@ use anyhow::Result;
 use shakmaty::{ByColor, Move, Position};
 
 use super::clock::Timer;
-use super::{Fixture, GameResult, Ladder, Match, Reason, is_level_open};
+use super::{Fixture, GameResult, Ladder, Match, Reason, Turn, is_level_open};
 use crate::chess::Game;
-use crate::program::{Answer, Evaluation, Outcome};
+use crate::program::{Answer, Limits, Outcome};
 
 /// The Spracklens went from ply 2 to ply 4 at most, for fear of the clock.
 const MAX_STEPS_RAISED: usize = 2;
+/// Seconds, on the slowest machine and more: a budget is rounded to whole cycles.
+const A_CYCLE: f64 = 1e-5;
 
 #[derive(Clone, Debug)]
 pub struct Played {
@@ -27,24 +29,44 @@ impl Played {
     }
 }
 
-/// What a program told of one move.
+/// A game that is not played, since a program cannot hold its opening.
 #[derive(Clone, Debug)]
-pub struct Turn {
-    /// The program's own number.
-    pub score: Option<i32>,
-    /// The same for the side that moved, on the common scale.
-    pub evaluation: Option<Evaluation>,
-    pub arcs: Option<u64>,
-    pub machine_seconds: Option<f64>,
-    pub from_book: bool,
-    /// Steps by which the look-ahead was raised to break a repetition.
-    pub raised: usize,
+pub struct LeftOut {
+    pub fixture: Fixture,
+    pub player: usize,
+    pub cause: String,
 }
 
 struct Side {
     timer: Timer,
     /// Its moves in a row from positions that had stood before.
     repeated: usize,
+}
+
+/// Both players are asked, whoever is to move, so that an opening loses both its games or neither.
+pub(super) fn left_out(
+    event: &Match,
+    ladders: &mut [Ladder],
+    fixture: Fixture,
+) -> Result<Option<LeftOut>> {
+    let limits = Limits {
+        book: true,
+        ..Limits::default()
+    };
+    for player in [fixture.white, fixture.black] {
+        if let Some(guest) = ladders[player].at(None)?.emulated()
+            && let Err(answer) = guest.start(&event.openings[fixture.opening], &limits)
+            && answer.outcome == Outcome::Unsupported
+        {
+            let cause = answer.note.unwrap_or_default();
+            return Ok(Some(LeftOut {
+                fixture,
+                player,
+                cause,
+            }));
+        }
+    }
+    Ok(None)
 }
 
 /// `ladders` holds one program for each player. An error means that one could not be built.
@@ -108,13 +130,21 @@ fn ask(ladder: &mut Ladder, game: &Game, side: &Side) -> Result<(Answer, Turn)> 
         answer = program.think(game, &side.timer.first_move_limits(), None);
     }
     let searched = answer.score.filter(|_| !answer.from_book);
+    let stopped = answer.outcome == Outcome::Budget;
+    // On some clocks every search is stopped, and where in the listing is of no interest.
+    let by_clock = (limits.budget.zip(answer.machine_seconds))
+        .is_some_and(|(budget, seconds)| stopped && seconds + A_CYCLE >= budget);
     let turn = Turn {
         score: answer.score,
-        evaluation: searched.map(|score| program.evaluation(game, score)),
+        evaluation: (answer.best.zip(searched))
+            .map(|(best, score)| program.assess(game, best, score)),
         arcs: answer.arcs,
         machine_seconds: answer.machine_seconds,
         from_book: answer.from_book,
         raised,
+        stopped,
+        arbiter: answer.arbiter,
+        note: answer.note.clone().filter(|_| answer.arbiter || !by_clock),
     };
     Ok((answer, turn))
 }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use shakmaty::Color;
+use shakmaty::{Color, Position};
 
-use super::{Fixture, GameResult, Pairs, Player, Reason};
-use crate::chess::{Game, fen};
+use super::{Fixture, LeftOut, Pairs, Played, Player, Reason};
+use crate::chess::fen;
+use crate::support::text::counted;
 
 /// One player's results against one opponent, or against all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +45,14 @@ impl GameTally {
     }
 }
 
+/// What becomes of a game in which two different programs repeat its return game. Those of
+/// twins are always dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Repeats {
+    Dropped,
+    Counted,
+}
+
 /// The games that one player forfeited for one reason.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forfeits {
@@ -51,12 +60,31 @@ pub struct Forfeits {
     pub first_cause: Option<String>,
 }
 
+/// How often the host overruled one player's illegal move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ArbiterMoves {
+    pub moves: u32,
+    pub games: u32,
+}
+
+/// As in `3 moves in 2 games`.
+impl std::fmt::Display for ArbiterMoves {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let moves = counted(self.moves.into(), "move");
+        write!(f, "{moves} in {}", counted(self.games.into(), "game"))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Standings {
     /// For each player, the first that is certain to choose the same moves.
     twins: Vec<usize>,
     fingerprints: HashSet<u64>,
+    /// Played, whether or not they count.
+    fixtures: BTreeSet<Fixture>,
     white_half_points: BTreeMap<Fixture, usize>,
+    /// By player.
+    arbiter_moves: Vec<ArbiterMoves>,
     /// By player and opponent; None is all opponents.
     tallies: BTreeMap<(usize, Option<usize>), GameTally>,
     pub endings: BTreeMap<Reason, u32>,
@@ -64,6 +92,8 @@ pub struct Standings {
     pub forfeits: BTreeMap<(usize, Reason), Forfeits>,
     /// Games left out because the same programs had played them already, move for move.
     pub repeats: u32,
+    /// In the order of the schedule.
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Standings {
@@ -72,11 +102,14 @@ impl Standings {
         Self {
             twins: players.iter().filter_map(twin).collect(),
             fingerprints: HashSet::new(),
+            fixtures: BTreeSet::new(),
             white_half_points: BTreeMap::new(),
+            arbiter_moves: vec![ArbiterMoves::default(); players.len()],
             tallies: BTreeMap::new(),
             endings: BTreeMap::new(),
             forfeits: BTreeMap::new(),
             repeats: 0,
+            left_out: Vec::new(),
         }
     }
 
@@ -92,6 +125,10 @@ impl Standings {
         self.tally(player, None)
     }
 
+    pub fn arbiter_moves(&self, player: usize) -> ArbiterMoves {
+        self.arbiter_moves[player]
+    }
+
     /// The players, most points first. Ties keep the order in which they were given.
     pub fn ranking(&self) -> Vec<usize> {
         let mut players: Vec<_> = (0..self.twins.len()).collect();
@@ -104,15 +141,21 @@ impl Standings {
     }
 
     pub(super) fn fixtures(&self) -> BTreeSet<Fixture> {
-        self.white_half_points.keys().copied().collect()
+        self.fixtures.clone()
     }
 
-    /// Adds a game, unless it has been counted before.
-    pub(super) fn count(&mut self, fixture: Fixture, game: &Game, result: &GameResult) -> bool {
-        if self.white_half_points.contains_key(&fixture)
-            || !self.fingerprints.insert(self.fingerprint(fixture, game))
-        {
+    /// Adds a game, unless it repeats one that has been counted.
+    pub(super) fn count(&mut self, played: &Played, repeats: Repeats) -> bool {
+        let (fixture, result) = (played.fixture, &played.result);
+        let are_twins = self.twins[fixture.white] == self.twins[fixture.black];
+        // Until both have moved, two different programs have not shown that they play alike.
+        let may_repeat = are_twins || (repeats == Repeats::Dropped && played.turns.len() > 1);
+        let is_new = self.fixtures.insert(fixture);
+        if !is_new || (may_repeat && !self.fingerprints.insert(fingerprint(played))) {
             self.repeats += 1;
+            if is_new && !are_twins {
+                self.count_level_pair(fixture);
+            }
             return false;
         }
         let white = result.half_points(Color::White);
@@ -134,17 +177,45 @@ impl Standings {
             });
             forfeits.games += 1;
         }
+        self.count_arbiter_moves(played);
         true
     }
 
-    fn fingerprint(&self, fixture: Fixture, game: &Game) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        let pairing = (
-            fixture.white.min(fixture.black),
-            fixture.white.max(fixture.black),
-        );
-        let white = self.twins[fixture.white];
-        (pairing, white, fen(game.start()), game.moves()).hash(&mut hasher);
-        hasher.finish()
+    fn count_arbiter_moves(&mut self, played: &Played) {
+        for color in Color::ALL {
+            let positions = played.game.positions().skip(played.opening_plies());
+            let moves = (positions.zip(&played.turns))
+                .filter(|(position, turn)| turn.arbiter && position.turn() == color)
+                .count() as u32;
+            let count = &mut self.arbiter_moves[played.fixture.player(color)];
+            count.moves += moves;
+            count.games += u32::from(moves > 0);
+        }
     }
+
+    /// Leaving such a pair out of the Elo would make a small change to a program look large.
+    fn count_level_pair(&mut self, fixture: Fixture) {
+        for color in Color::ALL {
+            for opponent in [Some(fixture.player(!color)), None] {
+                let tally = self.tallies.entry((fixture.player(color), opponent));
+                tally.or_default().pairs.0[2] += 1;
+            }
+        }
+    }
+}
+
+/// The same for two games of two players if each search gave the same move, score and arcs.
+fn fingerprint(played: &Played) -> u64 {
+    let Played {
+        fixture: Fixture { white, black, .. },
+        game,
+        result,
+        ..
+    } = played;
+    let mut hasher = DefaultHasher::new();
+    (white.min(black), white.max(black)).hash(&mut hasher);
+    (fen(game.start()), game.moves()).hash(&mut hasher);
+    (result.winner, result.reason as u8).hash(&mut hasher);
+    (played.turns.iter()).for_each(|turn| (turn.score, turn.arcs).hash(&mut hasher));
+    hasher.finish()
 }

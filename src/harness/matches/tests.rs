@@ -57,6 +57,7 @@ impl Program for Shuffler {
         let quiet = || legal.iter().find(|m| !m.is_zeroing());
         Answer {
             best: legal.iter().find(wish).or_else(quiet).copied(),
+            arcs: self.0.number("seconds"),
             machine_seconds: self.0.number("seconds"),
             ..Answer::empty(Outcome::Move)
         }

@@ -60,7 +60,7 @@ impl SuiteConfig {
             let differences = comparison.as_mut().map(|baseline| baseline.check(row));
             listener.row(&run, row, &differences.unwrap_or_default())
         };
-        let mut journal = self.journal(&entrants)?;
+        let mut journal = self.journal()?;
         let mut problems = self.suite.problems(&self.selection).peekable();
         if let Some(journal) = &mut journal {
             while let Some(problem) = problems.peek()
@@ -101,14 +101,14 @@ impl SuiteConfig {
         self.baseline.as_deref().map(open).transpose()
     }
 
-    fn journal(&self, entrants: &[Entrant]) -> Result<Option<Journal>> {
+    fn journal(&self) -> Result<Option<Journal>> {
         let file = self.out.as_deref().filter(|out| !is_stream(out));
         ensure!(
             file.is_some() || !self.resume,
             "--resume needs --out to name a regular file"
         );
         let open = |out| match self.resume {
-            true => Journal::resume(out, self.out_holds_records, entrants),
+            true => Journal::resume(out, self.out_holds_records),
             false => Journal::create(out),
         };
         file.map(open).transpose()

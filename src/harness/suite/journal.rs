@@ -8,8 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::baseline::LONGEST_RECORD;
 use super::{Entrant, Problem, Record, Row};
-use crate::host::clock::{SystemTime, system_time};
-use crate::host::files::{exists, modified};
+use crate::host::files::{check_unclaimed, exists, open_journal};
 use crate::host::fs::{self, File};
 use crate::host::warn;
 
@@ -22,7 +21,8 @@ pub struct Journal {
     replaying: bool,
     /// It is a copy of a file that is still there.
     adopted: bool,
-    started: SystemTime,
+    /// The user has heard that some records have no hash.
+    warned: bool,
 }
 
 impl Journal {
@@ -44,7 +44,7 @@ impl Journal {
     }
 
     /// Goes on from the journal, or with none from `out` itself if that holds records.
-    pub fn resume(out: &Path, holds_records: bool, entrants: &[Entrant]) -> Result<Self> {
+    pub fn resume(out: &Path, holds_records: bool) -> Result<Self> {
         // Even an empty journal shows that `out` is from an older run.
         let adopted = holds_records && exists(out) && !exists(&Self::path_for(out));
         let mut journal = Self::open(out)?;
@@ -60,14 +60,13 @@ impl Journal {
             copied.with_context(|| journal.cannot_write())?;
             journal.file.rewind()?;
         }
-        check_sources_unchanged(if journal.adopted { out } else { &journal.path }, entrants)?;
         Ok(journal)
     }
 
     fn open(out: &Path) -> Result<Self> {
         let path = Self::path_for(out);
-        let file =
-            File::update(&path).with_context(|| format!("cannot write {}", path.display()))?;
+        check_unclaimed(&path)?;
+        let file = open_journal(&path)?;
         ensure!(file.try_lock(), "another run is writing {}", out.display());
         Ok(Self {
             path,
@@ -76,7 +75,7 @@ impl Journal {
             length: 0,
             replaying: true,
             adopted: false,
-            started: system_time(),
+            warned: false,
         })
     }
 
@@ -106,7 +105,6 @@ impl Journal {
         self.length = self.file.stream_position()?;
         Ok(Some(Row {
             problem: Arc::new(problem.clone()),
-            notes: vec![None; records.len()],
             records,
         }))
     }
@@ -142,6 +140,16 @@ impl Journal {
             entrant.label,
             entrant.edition
         );
+        let label = &entrant.label;
+        match (record.hash.as_deref(), entrant.spec.hash()) {
+            (Some(then), now) if Some(then) != now => {
+                bail!("a file of {label} has changed since this record was made")
+            }
+            (None, Some(_)) if !std::mem::replace(&mut self.warned, true) => warn(&format!(
+                "the stored records of {label} have no hash, so its files are taken to be unchanged"
+            )),
+            _ => {}
+        }
         let solved = problem.is_solved_by(problem.find_move(record.best.as_deref()));
         ensure!(
             record.fen == problem.fen && record.solved == solved,
@@ -160,10 +168,7 @@ impl Journal {
 
     pub fn append(&mut self, row: &Row) -> Result<()> {
         let lines: String = row.records.iter().map(Record::json_line).collect();
-        (self.file.get_mut().write_all(lines.as_bytes())).with_context(|| self.cannot_write())?;
-        // Dated from the start, so that a listing which is edited during the run counts as newer.
-        let _ = self.file.get_ref().set_modified(self.started);
-        Ok(())
+        (self.file.get_mut().write_all(lines.as_bytes())).with_context(|| self.cannot_write())
     }
 
     /// Refuses stored records beyond the end of the run, which finishing would lose.
@@ -188,53 +193,5 @@ impl Drop for Journal {
         if self.adopted {
             let _ = fs::remove(&self.path);
         }
-    }
-}
-
-/// A record names a listing or a patch but not its content, so an edit would mix two programs.
-fn check_sources_unchanged(stored: &Path, entrants: &[Entrant]) -> Result<()> {
-    for (_, file) in entrants.iter().flat_map(|entrant| entrant.spec.files()) {
-        ensure!(
-            modified(file) <= modified(stored),
-            "cannot resume: {} has changed since the run in {}; leave out --resume",
-            file.display(),
-            stored.display()
-        );
-    }
-    Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::harness::suite::{find_position, search_all};
-    use crate::program::Spec;
-
-    #[test]
-    fn a_patch_that_was_edited_during_the_run_is_not_resumed() {
-        let folder = tempfile::tempdir().unwrap();
-        let [patch, out] = ["mine.tsv", "a.jsonl"].map(|name| folder.path().join(name));
-        std::fs::write(&patch, "00AD 02 01\n").unwrap();
-        let spec = "microchess:budget=0.001,core=interpreter,edition=replica".parse::<Spec>();
-        let spec = spec.unwrap().with("patch", patch.display()).unwrap();
-        let entrants = [Entrant::new(spec).unwrap()];
-        let is_resumed_after = |edit: fn(&Path, SystemTime)| {
-            let mut journal = Journal::create(&out).unwrap();
-            edit(
-                &patch,
-                journal.started + std::time::Duration::from_micros(1),
-            );
-            let problem = find_position("wac:1").unwrap();
-            search_all(&entrants, [problem], 1, |row| journal.append(&row)).unwrap();
-            drop(journal);
-            Journal::resume(&out, true, &entrants)
-                .and_then(Journal::remove)
-                .is_ok()
-        };
-        assert!(is_resumed_after(|_, _| {}));
-        assert!(!is_resumed_after(|patch, time| {
-            let file = File::update(patch).unwrap();
-            file.set_modified(time).unwrap();
-        }));
     }
 }

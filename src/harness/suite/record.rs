@@ -25,6 +25,12 @@ pub struct Record {
     pub machine_seconds: Option<f64>,
     #[serde(default)]
     pub iterations: Vec<Iteration>,
+    /// Of what ran, if that came from the user's files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hash: Option<String>,
+    /// The cause of a failure, or what the host had to do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +60,8 @@ impl Record {
             cycles: answer.cycles,
             machine_seconds: answer.machine_seconds,
             iterations: answer.iterations.iter().map(Iteration::from).collect(),
+            hash: entrant.spec.hash().map(str::to_owned),
+            note: answer.note.clone(),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::host::jobs;
 use crate::program::{Limits, Program, Spec};
 use crate::rom::EditionKind;
 
-/// A program that is known to start.
+/// A program that is known to start. Its spec is pinned, and so has the hash of what runs.
 #[derive(Clone, Debug)]
 pub struct Entrant {
     pub spec: Spec,
@@ -18,8 +18,8 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    pub fn new(spec: Spec) -> Result<Self> {
-        let program = spec.build().with_context(|| format!("cannot run {spec}"))?;
+    pub fn new(mut spec: Spec) -> Result<Self> {
+        let program = spec.pin().with_context(|| format!("cannot run {spec}"))?;
         Ok(Self {
             label: spec.label(),
             edition: program.edition(),
@@ -33,8 +33,6 @@ impl Entrant {
 pub struct Row {
     pub problem: Arc<Problem>,
     pub records: Vec<Record>,
-    /// What each program had to say beside its record. Stored runs do not keep it.
-    pub notes: Vec<Option<String>>,
 }
 
 /// Gives `take` a row for each problem, in order.
@@ -50,25 +48,17 @@ pub fn search_all(
     let work = |programs: &mut Vec<Box<dyn Program>>, (problem, index): (Arc<Problem>, usize)| {
         let answer = programs[index].think(&problem.game(), &Limits::default(), None);
         let record = Record::new(&problem, &entrants[index], &answer);
-        Ok((problem, record, answer.note))
+        Ok((problem, record))
     };
-    let (mut records, mut notes) = (Vec::new(), Vec::new());
-    jobs::in_order(
-        job_count,
-        tasks,
-        new_worker,
-        work,
-        |(problem, record, note)| {
-            records.push(record);
-            notes.push(note);
-            if records.len() < entrants.len() {
-                return Ok(());
-            }
-            take(Row {
-                problem,
-                records: std::mem::take(&mut records),
-                notes: std::mem::take(&mut notes),
-            })
-        },
-    )
+    let mut records = Vec::new();
+    jobs::in_order(job_count, tasks, new_worker, work, |(problem, record)| {
+        records.push(record);
+        if records.len() < entrants.len() {
+            return Ok(());
+        }
+        take(Row {
+            problem,
+            records: std::mem::take(&mut records),
+        })
+    })
 }

@@ -89,11 +89,6 @@ impl File {
         Ok(())
     }
 
-    pub fn set_modified(&self, time: SystemTime) -> io::Result<()> {
-        self.content.borrow_mut().modified = Some(time);
-        Ok(())
-    }
-
     pub fn try_lock(&self) -> bool {
         true
     }
@@ -118,7 +113,7 @@ impl Read for File {
 
 impl Write for File {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.set_modified(system_time())?;
+        self.content.borrow_mut().modified = Some(system_time());
         self.with_cursor(|cursor| cursor.write(bytes))
     }
 

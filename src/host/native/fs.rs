@@ -4,7 +4,6 @@ use std::fs::{self, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::host::clock::SystemTime;
 use crate::host::files::{Kind, Metadata};
 
 pub struct File(fs::File);
@@ -32,7 +31,7 @@ impl File {
     /// the path can be written.
     pub fn scratch(beside: Option<&Path>) -> io::Result<Self> {
         match beside {
-            Some(path) => tempfile::tempfile_in(std::path::absolute(path)?.with_file_name("")),
+            Some(path) => tempfile::tempfile_in(destination(path)?.with_file_name("")),
             None => tempfile::tempfile(),
         }
         .map(Self)
@@ -44,10 +43,6 @@ impl File {
 
     pub fn truncate(&self, size: u64) -> io::Result<()> {
         self.0.set_len(size)
-    }
-
-    pub fn set_modified(&self, time: SystemTime) -> io::Result<()> {
-        self.0.set_modified(time)
     }
 
     /// False if another process holds the lock. Some network file systems have no locks, which
@@ -124,9 +119,28 @@ pub fn full_path(path: &Path) -> Option<PathBuf> {
 
 /// The same for any two paths of one file, whether or not it exists yet.
 pub fn identity(path: &Path) -> Option<PathBuf> {
-    (path.canonicalize())
-        .or_else(|_| std::path::absolute(path))
-        .ok()
+    destination(path).ok()
+}
+
+/// Where a path leads through any symbolic links, even if nothing is there yet.
+fn destination(path: &Path) -> io::Result<PathBuf> {
+    /// As many as Linux follows.
+    const MAX_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        if let Ok(whole) = path.canonicalize() {
+            return Ok(whole);
+        }
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return Ok(path);
+        };
+        let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        match path.read_link() {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok(folder.join(name)),
+        }
+    }
+    Err(io::Error::other("its symbolic links lead in a circle"))
 }
 
 /// What a folder holds, in no order.
@@ -150,7 +164,7 @@ pub(in crate::host) fn replace(path: &Path, mut source: impl Read) -> io::Result
         return io::copy(&mut source, &mut fs::File::create(path)?).map(drop);
     }
     // A symbolic link keeps pointing at the file.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = destination(path)?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut draft = tempfile::Builder::new()
         .prefix(".relive-")

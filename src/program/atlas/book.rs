@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use sha2::{Digest, Sha256};
 use shakmaty::{Chess, Move, Position};
 
 use super::board::{Board, scramble};
@@ -17,9 +18,13 @@ const MAX_BYTES: u64 = 64 * MEGABYTE;
 /// The rest of a game is no opening.
 const MAX_PLIES: usize = 40;
 
-/// By the key of a position. A move is there once for each line that plays it.
 #[derive(Default)]
-pub struct Book(HashMap<u64, Vec<Move>>);
+pub struct Book {
+    /// By the key of a position. A move is there once for each line that plays it.
+    moves: HashMap<u64, Vec<Move>>,
+    /// Of the user's file.
+    pub hash: Option<String>,
+}
 
 impl Book {
     /// From the value of the option `book`.
@@ -29,7 +34,10 @@ impl Book {
             ON => return Self::read(&PositionFile::new("atlas-book.pgn", OWN.to_owned())),
             _ => read_text(Path::new(option), MAX_BYTES)?,
         };
-        Self::read(&PositionFile::new(option, text))
+        Ok(Self {
+            hash: Some(hex::encode(Sha256::digest(&text))),
+            ..Self::read(&PositionFile::new(option, text))?
+        })
     }
 
     fn read(file: &PositionFile) -> Result<Self> {
@@ -47,7 +55,7 @@ impl Book {
             }
         }
         ensure!(
-            !book.0.is_empty(),
+            !book.moves.is_empty(),
             "{} holds no moves; a book is PGN, or EPD with `bm`",
             file.name
         );
@@ -64,13 +72,13 @@ impl Book {
 
     fn add(&mut self, position: &Chess, played: Move) {
         let key = Board::new(position).key();
-        self.0.entry(key).or_default().push(played);
+        self.moves.entry(key).or_default().push(played);
     }
 
     /// The same seed gives the same move in the same position.
     pub fn choose(&self, position: &Chess, seed: u64) -> Option<Move> {
         let key = Board::new(position).key();
-        let moves = self.0.get(&key)?;
+        let moves = self.moves.get(&key)?;
         let index = scramble(key ^ scramble(seed)) % moves.len() as u64;
         Some(moves[index as usize]).filter(|&stored| position.is_legal(stored))
     }
@@ -91,7 +99,7 @@ mod tests {
             let read = |name| Book::read(&PositionFile::new(name, input.text.to_string())).ok();
             let books: Vec<_> = ["a.pgn", "a.epd"].into_iter().filter_map(read).collect();
             for book in &books {
-                assert!(book.0.values().all(|moves| !moves.is_empty()));
+                assert!(book.moves.values().all(|moves| !moves.is_empty()));
                 book.choose(&Chess::default(), 0);
             }
             !books.is_empty()

@@ -61,6 +61,8 @@ pub fn search_root(
         best: monitor.best_move().or_else(|| any_move(game)),
         score: monitor.best.map(|(_, score)| score),
         arcs: Some(counter.total()),
+        note: (monitor.best.is_none())
+            .then(|| "no move had a score when the search ended, so the first stands in".into()),
         iterations: monitor.iterations,
         ..Answer::empty(match is_cut_short {
             true => Outcome::Budget,

@@ -161,6 +161,14 @@ impl Program for Atlas {
         EditionKind::Native
     }
 
+    fn hash(&self) -> Option<String> {
+        self.book.hash.clone()
+    }
+
+    fn counts_mates(&self) -> bool {
+        true
+    }
+
     fn search(
         &mut self,
         game: &Game,

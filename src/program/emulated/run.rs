@@ -4,6 +4,7 @@ use super::{EmulatedProgram, EmulatedSearch, Setup, wild_store};
 use crate::chess::Game;
 use crate::machine::{Cycles, Fault, Stop};
 use crate::program::{Answer, Event, Flow, Limits, Observer, Outcome, Progress};
+use crate::support::text::short_number;
 
 /// How far to run for each arc that a limit leaves. It is below any program's average, so the
 /// limit is never overrun by much.
@@ -98,7 +99,7 @@ impl Runner {
             End::Interrupted => answer.outcome = Outcome::Budget,
             End::Budget => stop(&format!(
                 "the budget of {} machine seconds ran out",
-                self.seconds
+                short_number(self.seconds)
             )),
             End::Loop => stop("the guest was stopped in an endless loop"),
             End::Fault(fault) => {

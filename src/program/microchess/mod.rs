@@ -18,7 +18,7 @@ mod tests;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use shakmaty::{Chess, Move, Position, Role};
+use shakmaty::{Move, Position, Role};
 
 use super::emulated::{self, CORE, EDITION, EmulatedProgram, LISTING, Setup, budget_setting};
 use super::entry::{Controls, Entry, Level, Levels, PeriodMachine, Reference};
@@ -120,8 +120,12 @@ fn reference_setting(spec: &Spec) -> Result<String> {
 
 /// What a move scores that changes nothing.
 const EVEN_SCORE: i32 = 0xD0;
+const MATE_SCORE: i32 = 0xFF;
 /// The score counts a captured man's value this many times.
 const GAIN_WEIGHT: i32 = 4;
+
+const OPENING_OVERRULED: &str =
+    "the stored opening's move is illegal here, so the arbiter switched it off";
 
 struct Microchess(Arc<ConfiguredImage>);
 
@@ -131,6 +135,8 @@ struct Beginning {
     search: Result<MicrochessSearch, Box<Answer>>,
     events: Vec<operator::Step>,
     note: Option<String>,
+    /// The stored opening's move was illegal, so the arbiter had it search.
+    overruled: bool,
 }
 
 impl Microchess {
@@ -147,6 +153,7 @@ impl Microchess {
                     search: Err(Box::new(refusal)),
                     events: Vec::new(),
                     note: None,
+                    overruled: false,
                 };
             }
         };
@@ -156,9 +163,11 @@ impl Microchess {
         }
         // The opening looks only at destinations, so its move may not fit this game.
         plan.opening_line = None;
-        plan.note =
-            Some("the stored opening's move is illegal here, so it was switched off".into());
-        self.operate(game, &plan, limits)
+        plan.note = Some(OPENING_OVERRULED.into());
+        Beginning {
+            overruled: true,
+            ..self.operate(game, &plan, limits)
+        }
     }
 
     fn operate(&self, game: &Game, plan: &Plan, limits: &Limits) -> Beginning {
@@ -196,6 +205,7 @@ impl Microchess {
             search,
             events,
             note: plan.note.clone(),
+            overruled: false,
         }
     }
 
@@ -212,28 +222,31 @@ fn arbitrate(search: &MicrochessSearch, answer: Answer) -> Answer {
     let Some(stand_ins) = actions::describe_stand_ins(men, game.position()) else {
         return answer;
     };
-    let cause = format!("Microchess chose an illegal move because {stand_ins}");
+    let illegal = answer.note.as_deref().unwrap_or("its move is illegal");
     let (outcome, note) = match search.leader() {
-        Some(_) => (Outcome::Move, "its best legal move was played"),
-        None => (Outcome::Resign, "it sees no legal one"),
+        Some(_) => (Outcome::Move, "the arbiter played its best legal move"),
+        None => (
+            Outcome::Resign,
+            "the arbiter resigned for it, since it sees no legal move",
+        ),
     };
     Answer {
         outcome,
         best: search.leader().map(|(best, _)| best),
         score: search.leader().map(|(_, score)| score.into()),
-        note: Some(format!("{cause}; {note}")),
+        note: Some(format!("{illegal}, because {stand_ins}; {note}")),
+        arbiter: true,
         ..answer
     }
-}
-
-fn has_mate_in_one(position: &Chess) -> bool {
-    (position.legal_moves().into_iter())
-        .any(|legal| (position.clone().play(legal)).is_ok_and(|after| after.is_checkmate()))
 }
 
 impl Program for Microchess {
     fn edition(&self) -> EditionKind {
         self.0.setup.edition.kind
+    }
+
+    fn hash(&self) -> Option<String> {
+        Some(self.0.image.sha256())
     }
 
     fn search(
@@ -264,13 +277,14 @@ impl Program for Microchess {
         };
         let notes: Vec<_> = beginning.note.into_iter().chain(answer.note).collect();
         answer.note = (!notes.is_empty()).then(|| notes.join("; "));
+        answer.arbiter |= beginning.overruled;
         answer
     }
 
     /// The score is only the worth of one move, so the men on the board are added to it.
     fn evaluation(&self, game: &Game, score: i32) -> Evaluation {
         let position = game.position();
-        if score == 0xFF && has_mate_in_one(position) {
+        if score == MATE_SCORE {
             return Evaluation::Mate(1);
         }
         let material: i32 = (position.board().iter())

@@ -3,9 +3,11 @@
 mod process;
 mod report;
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
 use shakmaty::uci::UciMove;
 
 use super::entry::{COMMAND, Entry, Level, Levels};
@@ -13,6 +15,7 @@ use super::options::{Kind, Setting};
 use super::{Answer, Evaluation, Event, Flow, Limits, Observer, Outcome, Program, Spec};
 use crate::chess::{self, Game};
 use crate::host::clock;
+use crate::host::files::{MEGABYTE, is_file, protect, read_bytes};
 use crate::rom::EditionKind;
 use crate::support::text::{printable, suggestion};
 use process::{Failure, Process};
@@ -100,6 +103,8 @@ static SETTINGS: [Setting; 7] = [
 
 /// An engine that is working answers `uci` at once, so a dead one need not cost the time-out.
 const MAX_GREETING: Duration = Duration::from_secs(10);
+/// A larger engine runs without a hash.
+const MAX_ENGINE_BYTES: u64 = 512 * MEGABYTE;
 const TIME_TO_STOP: Duration = Duration::from_secs(2);
 const OBSERVER_INTERVAL: Duration = Duration::from_millis(2);
 
@@ -124,8 +129,16 @@ impl Outside {
             timeout: Duration::from_secs_f64(spec.number("timeout").unwrap_or_default()),
             engine: Engine::Ended,
         };
+        let arguments = spec.value("args").unwrap_or("").split_whitespace();
+        let scripts = arguments.map(Path::new).filter(|path| is_file(path));
+        (outside.file().into_iter().chain(scripts)).try_for_each(protect)?;
         outside.engine = outside.start()?;
         Ok(outside)
+    }
+
+    /// None for a name that is looked up on the PATH.
+    fn file(&self) -> Option<&Path> {
+        (self.spec.value(COMMAND).map(Path::new)).filter(|path| path.components().count() > 1)
     }
 
     /// A mistake in the options is an error. A misbehaving engine is not: the run goes on.
@@ -197,6 +210,15 @@ impl Outside {
 impl Program for Outside {
     fn edition(&self) -> EditionKind {
         EditionKind::Native
+    }
+
+    fn hash(&self) -> Option<String> {
+        let engine = read_bytes(self.file()?, MAX_ENGINE_BYTES).ok()?;
+        Some(hex::encode(Sha256::digest(engine)))
+    }
+
+    fn counts_mates(&self) -> bool {
+        true
     }
 
     fn search(

@@ -115,8 +115,6 @@ struct Sargon {
     /// The image, ready to be loaded before each search.
     segments: Vec<(u32, Vec<u8>)>,
     ply: u8,
-    /// The look-ahead of the last search, which bounds the length of a mate.
-    last_ply: u8,
     opens_with_queen_pawn: bool,
     budget_is_given: bool,
 }
@@ -130,7 +128,6 @@ impl Sargon {
             segments: setup.edition.image.segments(),
             setup,
             ply,
-            last_ply: ply,
             opens_with_queen_pawn: spec.value("opening") == Some("d4"),
             budget_is_given: spec.given("budget").is_some(),
         })
@@ -142,8 +139,8 @@ impl Sargon {
 
     /// The default budget follows the look-ahead, also when the limits replace it.
     fn prepare(&mut self, limits: &Limits) {
-        self.last_ply = self.look_ahead(limits);
-        let default = default_budget(self.last_ply).and_then(|seconds| seconds.parse().ok());
+        let default =
+            default_budget(self.look_ahead(limits)).and_then(|seconds| seconds.parse().ok());
         if let Some(seconds) = default.filter(|_| !self.budget_is_given) {
             self.setup.budget = seconds;
         }
@@ -167,11 +164,11 @@ impl Program for Sargon {
 
     /// Sargon's score is a change from the root, and its mates have no length.
     fn evaluation(&self, game: &Game, score: i32) -> Evaluation {
-        let ply = i32::from(self.last_ply);
+        let longest = i32::from(MAX_PLIES) / 2;
         let pawns_ahead = balance(game.position());
         match score {
-            MATE_SCORE => Evaluation::Mate((ply + 1) / 2),
-            MATED_SCORE => Evaluation::Mate(-(ply / 2).max(1)),
+            MATE_SCORE => Evaluation::Mate(longest),
+            MATED_SCORE => Evaluation::Mate(-longest),
             _ => {
                 Evaluation::Centipawns(100 * pawns_ahead + 100 * (score - EVEN_SCORE) / PAWN_SCORE)
             }

@@ -27,7 +27,7 @@ use crate::chess::{Game, balance};
 use crate::machine::{Clock, Cycles};
 use crate::rom::{EditionKind, Rom};
 pub use driver::MATE_DEPTH;
-use driver::{Driver, Horizon};
+use driver::{Driver, Horizon, WIN};
 use layout::Layout;
 
 pub static ROM: Rom = Rom {
@@ -174,9 +174,12 @@ impl Program for Tech3 {
         emulated::search(self, game, limits, observer)
     }
 
-    /// TECH3 keeps no distance to mate, so a mate is only its score of 63 pawns.
+    /// TECH3 keeps no distance to mate, only a score of 63 pawns.
     fn evaluation(&self, game: &Game, score: i32) -> Evaluation {
-        Evaluation::Centipawns(100 * (balance(game.position()) + score))
+        match balance(game.position()) + score {
+            pawns if pawns.abs() >= WIN => Evaluation::mate_in_plies(pawns, MATE_DEPTH as i32),
+            pawns => Evaluation::Centipawns(100 * pawns),
+        }
     }
 
     fn explain(&mut self, game: &Game, why_not: Option<Move>) -> Result<Explanation> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::host::files::{exists, modified, read_bytes, write_atomically};
+use crate::host::files::{exists, modified, read_bytes, update_atomically, write_atomically};
 use crate::host::fs::{self, File};
 use crate::rom::store;
 
@@ -49,7 +49,7 @@ impl Slot {
                 folder.join(format!("{number:04}-{program}.pgn"))
             }
         };
-        write_atomically(&path, text.as_bytes())?;
+        update_atomically(&path, text.as_bytes())?;
         self.held = Some((path, text));
         Ok(())
     }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::asm::Image;
 use crate::host;
-use crate::host::files::{MEGABYTE, exists, read_text, write_atomically};
+use crate::host::files::{MEGABYTE, exists, read_text, update_atomically};
 use crate::machine::Machine;
 use crate::rom::format::{self, Format};
 
@@ -75,7 +75,8 @@ impl Punch {
         };
         let file = self.file.clone().or_else(unused).unwrap_or_default();
         let format = Format::of_file(&file).filter(|format| *format == Format::Ihex);
-        write_atomically(
+        // It may be a tape that was loaded.
+        update_atomically(
             &file,
             &format.unwrap_or(Format::Tape).write(&self.image(kim))?,
         )?;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::harness::matches::{Estimate, GameTally, Match, Standings};
-use crate::support::text::{counted, printable};
+use crate::support::text::printable;
 use crate::ui::table::Table;
 
 /// Displays the crosstable, the Elo differences, and how the games ended.
@@ -16,7 +16,8 @@ impl fmt::Display for Crosstable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.points())?;
         writeln!(f, "{}", self.differences())?;
-        self.write_endings(f)
+        let remarks = super::remarks(self.event, self.standings);
+        (remarks.iter()).try_for_each(|remark| writeln!(f, "{}", printable(remark)))
     }
 }
 
@@ -28,7 +29,10 @@ impl Crosstable<'_> {
         let heading = [
             "", "program", "edition", "clock", "games", "points", "score",
         ];
-        let mut table = Table::new(heading.map(str::to_owned).into_iter().chain(places));
+        let arbiter = |player| self.standings.arbiter_moves(player).moves;
+        let stepped_in = ranking.iter().any(|&player| arbiter(player) > 0);
+        let heading = heading.into_iter().chain(stepped_in.then_some("arbiter"));
+        let mut table = Table::new(heading.map(str::to_owned).chain(places));
         for (place, &index) in ranking.iter().enumerate() {
             let (player, total) = (&self.event.players()[index], self.standings.total(index));
             let cells = [
@@ -44,7 +48,8 @@ impl Crosstable<'_> {
                 true => "-".to_owned(),
                 false => format!("{:.1}", self.standings.between(index, opponent).points()),
             });
-            table.row(cells.into_iter().chain(against));
+            let overruled = stepped_in.then(|| arbiter(index).to_string());
+            table.row(cells.into_iter().chain(overruled).chain(against));
         }
         table
     }
@@ -78,41 +83,6 @@ impl Crosstable<'_> {
             }
         }
         table
-    }
-
-    fn write_endings(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let endings: Vec<_> = (self.standings.endings.iter())
-            .map(|(reason, games)| format!("{games} by {}", reason.phrase()))
-            .collect();
-        let (games, rules) = (self.standings.games(), self.event.rules().name());
-        writeln!(
-            f,
-            "{} under {rules} rules: {}.",
-            counted(games as u64, "game"),
-            endings.join(", ")
-        )?;
-        for (&(player, reason), forfeits) in &self.standings.forfeits {
-            let name = printable(&self.event.players()[player].name);
-            let games = counted(forfeits.games.into(), "game");
-            write!(f, "{name} lost {games} by {}", reason.phrase())?;
-            if let Some(cause) = &forfeits.first_cause {
-                let which = if forfeits.games > 1 {
-                    "; the first"
-                } else {
-                    ""
-                };
-                write!(f, "{which}: {}", printable(cause))?;
-            }
-            writeln!(f, ".")?;
-        }
-        if self.standings.repeats > 0 {
-            let games = counted(self.standings.repeats.into(), "game");
-            writeln!(
-                f,
-                "Not counted: {games} that repeated another, move for move."
-            )?;
-        }
-        Ok(())
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod crosstable;
 mod progress;
+mod remarks;
 
 pub use crosstable::Crosstable;
 pub use progress::MatchProgress;
+pub use remarks::remarks;

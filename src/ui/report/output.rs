@@ -78,9 +78,6 @@ impl Output {
         let stream: Box<dyn Write> = match path {
             None => standard,
             Some(path) if is_stream(path) => Box::new(File::create(path)?),
-            Some(path) if path.to_string_lossy().ends_with(std::path::is_separator) => {
-                return Err(io::Error::other("it is the name of a folder"));
-            }
             Some(path) => {
                 return Ok((
                     Target::File(path.to_owned()),

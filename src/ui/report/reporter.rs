@@ -86,8 +86,12 @@ impl Reporter {
     }
 
     fn warn_of_failures(&mut self, run: &Run, row: &Row) {
-        for (index, (record, note)) in row.records.iter().zip(&row.notes).enumerate() {
-            let Some(note) = note.as_ref().filter(|_| record.outcome != Outcome::Move) else {
+        for (index, record) in row.records.iter().enumerate() {
+            let Some(note) = record
+                .note
+                .as_ref()
+                .filter(|_| record.outcome != Outcome::Move)
+            else {
                 continue;
             };
             // A move within the user's own budget is what they asked for.

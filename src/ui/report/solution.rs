@@ -16,7 +16,10 @@ use crate::support::text::{grouped, printable};
 pub fn solve(spec: Spec, problem: Problem, format: Format) -> Result<()> {
     let run = Run::new("solve", vec![Entrant::new(spec)?], Survey::default(), None);
     suite::search_all(&run.entrants, [problem], 1, |row| {
-        if let (Some(note), true) = (&row.notes[0], row.records[0].outcome != Outcome::Move) {
+        if let (Some(note), true) = (
+            &row.records[0].note,
+            row.records[0].outcome != Outcome::Move,
+        ) {
             warn(note);
         }
         if format == Format::Table {
@@ -58,7 +61,7 @@ fn in_words(row: &Row) -> String {
             "machine time",
             record.machine_seconds.map(|s| figures::seconds(Some(s))),
         ),
-        ("note", row.notes[0].clone().filter(|_| !is_failure)),
+        ("note", record.note.clone().filter(|_| !is_failure)),
     ];
     let lines = (facts.into_iter())
         .filter_map(|(name, value)| Some(format!("{name:14}{}\n", printable(&value?))));
