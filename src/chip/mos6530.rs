@@ -34,7 +34,6 @@ impl Mos6530 {
     }
 
     /// The cycle from which the timer holds the interrupt line.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn interrupt_at(&self) -> Option<Cycles> {
         self.interrupts.then(|| self.timer.expiry())
     }

@@ -1,10 +1,12 @@
-//! Seven-segment digits. They are lit in turn, so the eye's averaging is done here.
+//! Seven-segment digits and lamps. They are lit in turn, so the eye's averaging is done here.
 
-use crate::chip::Cycles;
+use crate::chip::{Clock, Cycles};
 
 /// A segment counts as lit if it shone for this fraction of the brightest one's time. That drops
 /// the ghosts that appear while a program changes digit and pattern one after the other.
 const DIMMEST_FRACTION: u64 = 8;
+/// The eye misses a lamp that is dark for fewer seconds.
+const AFTERGLOW: f64 = 0.01;
 
 #[derive(Clone)]
 pub struct Display<const DIGITS: usize> {
@@ -46,5 +48,32 @@ impl<const DIGITS: usize> Display<DIGITS> {
         let is_lit = |cycles: &u64| u8::from(*cycles > brightest / DIMMEST_FRACTION);
         exposure
             .map(|digit| (digit.iter().rev()).fold(0, |bits, cycles| bits << 1 | is_lit(cycles)))
+    }
+}
+
+/// A lamp on a pin that also serves the digits, and so goes dark for moments.
+#[derive(Clone, Copy)]
+pub struct Lamp {
+    afterglow: Cycles,
+    dark_from: Cycles,
+}
+
+impl Lamp {
+    pub fn new(clock: Clock) -> Self {
+        Self {
+            afterglow: clock.cycles(AFTERGLOW),
+            dark_from: Cycles(0),
+        }
+    }
+
+    pub fn drive(&mut self, is_on: bool, now: Cycles) {
+        self.dark_from = match is_on {
+            true => Cycles::NEVER,
+            false => self.dark_from.min(now + self.afterglow),
+        };
+    }
+
+    pub fn is_lit(&self, now: Cycles) -> bool {
+        now < self.dark_from
     }
 }

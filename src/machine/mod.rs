@@ -1,6 +1,9 @@
 //! Boards: each wires chips to memory, keys and a display. They know nothing of chess.
 
+pub mod challenger;
+pub mod chessmate;
 mod computer;
+pub mod cpm;
 mod display;
 pub mod kim1;
 mod panel;

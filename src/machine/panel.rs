@@ -15,6 +15,11 @@ pub trait Panel {
 
     fn release(&mut self) {}
 
+    /// Whether its memory can be punched on a tape, and loaded again.
+    fn has_tapes(&self) -> bool {
+        false
+    }
+
     /// Connects or disconnects a teletype.
     fn set_teletype(&mut self, _connected: bool) {}
 
@@ -62,6 +67,10 @@ pub enum Wire {
 }
 
 impl Key {
+    /// The letters of the two keys of the user's keyboard that print nothing.
+    pub const RETURN: char = '\n';
+    pub const BACKSPACE: char = '\x08';
+
     pub const fn new(legend: &'static str, letter: char, wire: Wire) -> Self {
         Self {
             legend,
@@ -72,6 +81,13 @@ impl Key {
 
     pub const fn matrix(legend: &'static str, letter: char, line: u8, bit: u8) -> Self {
         Self::new(legend, letter, Wire::Matrix { line, bit })
+    }
+
+    /// Whether it enters this digit or capital letter. A chess computer's `A1` enters either.
+    pub fn enters(self, character: char) -> bool {
+        matches!(self.legend.as_bytes(), [_] | [_, b'1'..=b'8'])
+            && character.is_ascii_alphanumeric()
+            && self.legend.contains(character)
     }
 
     /// The key's bit if it is on this line of the matrix, else 0.

@@ -5,7 +5,7 @@ pub const HEX_PATTERNS: [u8; 16] = [
 ];
 
 /// What games spell their messages with.
-const OTHER_PATTERNS: [(u8, char); 17] = [
+const OTHER_PATTERNS: [(u8, char); 18] = [
     (0x00, ' '),
     (0x40, '-'),
     (0x08, '_'),
@@ -22,6 +22,7 @@ const OTHER_PATTERNS: [(u8, char); 17] = [
     (0x50, 'r'),
     (0x78, 't'),
     (0x3E, 'U'),
+    (0x1C, 'u'),
     (0x6E, 'Y'),
 ];
 
@@ -40,7 +41,13 @@ pub fn text(digits: &[u8]) -> String {
 
 /// The same in pairs, such as `0F 13 33`.
 pub fn code(digits: &[u8]) -> String {
-    digits.chunks(2).map(text).collect::<Vec<_>>().join(" ")
+    in_pairs(&text(digits))
+}
+
+pub fn in_pairs(text: &str) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let pairs: Vec<_> = characters.chunks(2).map(String::from_iter).collect();
+    pairs.join(" ")
 }
 
 #[cfg(test)]

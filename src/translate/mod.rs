@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 pub use front::FrontEnd;
 pub use ir::{Slot, State};
-pub use memory::{Memory, MemoryMap};
+pub use memory::{Memory, MemoryMap, Mirror};
 
 use crate::asm::Isa;
 use profile::Recorder;

@@ -118,6 +118,10 @@ impl Panel for Kim1 {
         self.processor.bus_mut().key = None;
     }
 
+    fn has_tapes(&self) -> bool {
+        true
+    }
+
     /// Closes or opens the jumper that makes the monitor talk to the teletype.
     fn set_teletype(&mut self, connected: bool) {
         self.processor.bus_mut().teletype.connected = connected;

@@ -1,5 +1,7 @@
 //! Tests that run whole machines.
 
+mod challenger;
+mod chessmate;
 mod differential;
 mod exercisers;
 mod generators;
