@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<Status> {
     let spec = args.spec()?;
     match (&spec, args.has(KEYPAD), args.has(CONSOLE)) {
         (Some(spec), true, _) => {
-            let side = Color::from_white(!flags.white);
+            let side = flags.player().map(Color::other);
             kim::run_keypad(spec, side, flags.speed, flags.display.screen())?;
         }
         (Some(spec), _, true) => console::run(spec, flags.speed)?,
@@ -73,7 +73,14 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Done)
 }
 
+impl GameFlags {
+    fn player(&self) -> Option<Color> {
+        (self.white || self.black).then_some(Color::from_white(self.white))
+    }
+}
+
 fn play_game(spec: Option<Spec>, flags: GameFlags) -> Result<()> {
+    let player = flags.player();
     let origin = match (flags.resume, flags.pgn) {
         (true, _) => Origin::LastGame,
         (_, Some(file)) => Origin::Pgn(file, flags.game.map(usize::from)),
@@ -82,7 +89,7 @@ fn play_game(spec: Option<Spec>, flags: GameFlags) -> Result<()> {
     let start = Start {
         spec,
         origin,
-        player: (flags.white || flags.black).then_some(Color::from_white(flags.white)),
+        player,
         speed: flags.speed,
         self_play: flags.auto,
     };

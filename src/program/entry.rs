@@ -66,8 +66,8 @@ pub type ReadDisplay = fn([u8; 6], Color) -> Option<String>;
 pub enum Controls {
     Keypad {
         help: &'static str,
-        /// The colour is the one that the program is expected to play.
-        switch_on: fn(&Spec, Color) -> Result<KeypadProgram>,
+        /// The colour is the one that the program is to play, if the user has said.
+        switch_on: fn(&Spec, Option<Color>) -> Result<KeypadProgram>,
     },
     Console {
         help: &'static str,

@@ -3,7 +3,7 @@
 use shakmaty::Board;
 
 use super::Setup;
-use crate::machine::{Clock, Machine};
+use crate::machine::{Clock, Key, Machine, segments};
 
 pub struct KeypadProgram {
     /// Loaded, and just switched on.
@@ -16,6 +16,8 @@ pub struct KeypadProgram {
     pub words: &'static str,
     /// The machine seconds for which a key must be down, and then up before the next.
     pub touch: f64,
+    /// Pressed for the user, to give it the options that were asked for.
+    pub first_keys: Vec<Key>,
     /// None if the program is not one of ours.
     pub mirror: Option<Box<dyn Mirror>>,
 }
@@ -41,6 +43,11 @@ pub trait Mirror {
 
     /// As it last stood between searches.
     fn board(&self) -> &Board;
+
+    /// A character for each digit.
+    fn spell(&self, digits: &[u8]) -> String {
+        segments::text(digits)
+    }
 
     /// What the digits mean, such as "king's pawn, e2 to e4".
     fn read(&self, digits: &[u8]) -> Option<String>;

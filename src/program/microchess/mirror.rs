@@ -11,11 +11,11 @@ use crate::program::Spec;
 use crate::program::emulated::{KeypadProgram, Mirror, Setup};
 use crate::rom::EditionKind;
 
-/// The stored opening is the one for the program as `side`.
-pub fn switch_on(spec: &Spec, side: Color) -> Result<KeypadProgram> {
+/// The stored opening is the one for the program as `side`, or else as White.
+pub fn switch_on(spec: &Spec, side: Option<Color>) -> Result<KeypadProgram> {
     let configured = ConfiguredImage::new(spec)?;
     let (at, edition) = (&configured.at, &configured.setup.edition);
-    let mut kim = configured.load(side, None);
+    let mut kim = configured.load(side.unwrap_or(Color::White), None);
     kim.set_core(Core::Interpreter);
     // Let the monitor set the ports up, as it has by the time that anyone presses GO.
     kim.run(kim.cycles() + 1000);
@@ -40,6 +40,7 @@ pub fn switch_on(spec: &Spec, side: Color) -> Result<KeypadProgram> {
         },
         words: WORDS,
         touch: TOUCH,
+        first_keys: Vec::new(),
         mirror: Some(Box::new(MicrochessMirror {
             configured,
             board: Board::empty(),

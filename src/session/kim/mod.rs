@@ -67,6 +67,7 @@ impl KimConfig {
             greeting,
             words: keypad::WORDS,
             touch: keypad::TOUCH,
+            first_keys: Vec::new(),
             mirror: None,
         });
         panel.connect_teletype(self.teletype);

@@ -5,7 +5,7 @@ mod script;
 
 use std::collections::VecDeque;
 
-use crate::machine::{Clock, Fault, Key, Machine, Stop, Wire};
+use crate::machine::{Clock, Fault, Key, Machine, Stop, Wire, segments};
 use crate::program::emulated::{KeypadProgram, Mirror};
 pub use paper::Paper;
 pub use script::Action;
@@ -60,7 +60,7 @@ impl PanelSession {
             words: program.words,
             touch: (program.touch * TICKS_A_SECOND as f64).round() as u32,
             finger: Finger::Up { ticks: 0 },
-            waiting: VecDeque::new(),
+            waiting: program.first_keys.into(),
             held: false,
             teletype: false,
         }
@@ -72,6 +72,12 @@ impl PanelSession {
 
     pub fn keys(&self) -> impl Iterator<Item = Key> + use<> {
         self.machine.keys().iter().copied().flatten().copied()
+    }
+
+    /// The key that this character of the user's own keyboard presses.
+    pub fn key_typed(&self, character: char) -> Option<Key> {
+        let capital = character.to_ascii_uppercase();
+        (self.keys()).find(|key| key.letter.eq_ignore_ascii_case(&capital) || key.enters(capital))
     }
 
     pub fn key_down(&self) -> Option<Key> {
@@ -139,6 +145,14 @@ impl PanelSession {
         (self.mirror.as_ref()).is_some_and(|mirror| mirror.is_thinking())
     }
 
+    /// A character for each digit.
+    pub fn text(&self) -> String {
+        match &self.mirror {
+            Some(mirror) => mirror.spell(&self.digits),
+            None => segments::text(&self.digits),
+        }
+    }
+
     /// What the program means by its digits.
     pub fn meaning(&self) -> Option<String> {
         self.mirror.as_ref()?.read(&self.digits)
@@ -148,6 +162,11 @@ impl PanelSession {
     pub fn has_settled(&self) -> bool {
         let is_up = self.finger == Finger::Up { ticks: self.touch };
         self.fault.is_some() || is_up && self.waiting.is_empty() && !self.is_thinking()
+    }
+
+    /// A chess program waits for its opponent, whose clock must not run faster than the wall's.
+    pub fn is_idle(&self) -> bool {
+        self.mirror.is_some() && self.has_settled()
     }
 
     /// Running on would change nothing: the program waits for a key, or the processor is jammed.

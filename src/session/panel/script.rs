@@ -7,6 +7,7 @@ use crate::machine::Key;
 
 /// In machine seconds.
 const LONGEST_WAIT: f64 = 3600.0;
+const LONGEST_BLINK: f64 = 1.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -18,7 +19,10 @@ pub enum Action {
 impl PanelSession {
     /// Each action of a line, with its spelling.
     pub fn parse(&self, line: &str) -> Result<Vec<(String, Action)>> {
-        let line = line.split('#').next().unwrap_or("").to_uppercase();
+        let mut line = line.split('#').next().unwrap_or("").to_uppercase();
+        for key in self.keys().filter(|&key| name(key) != key.legend) {
+            line = line.replace(key.legend, name(key));
+        }
         let mut words = line
             .split(|c: char| c.is_whitespace() || matches!(c, ',' | ';'))
             .filter(|word| !word.is_empty());
@@ -40,15 +44,12 @@ impl PanelSession {
 
     /// A whole legend is one key. Any other word, and one after `$`, is a key for each character.
     fn spelled(&self, word: &str) -> Result<Vec<Key>> {
-        if let Some(key) = self
-            .keys()
-            .find(|key| key.legend.eq_ignore_ascii_case(word))
-        {
+        if let Some(key) = self.keys().find(|&key| name(key) == word) {
             return Ok(vec![key]);
         }
         let characters = word.strip_prefix('$').unwrap_or(word).chars();
         let keys: Option<Vec<_>> = characters
-            .map(|character| self.keys().find(|&key| stands_for(key, character)))
+            .map(|character| self.keys().find(|key| key.enters(character)))
             .collect();
         (keys.filter(|keys| !keys.is_empty()))
             .with_context(|| format!("`{word}` is no key; use {}, wait or board", self.words))
@@ -89,6 +90,11 @@ impl PanelSession {
                 _ => thinking_since = self.seconds(),
             }
         }
+        let is_dark = |panel: &Self| panel.digits.iter().all(|&digit| digit == 0);
+        let until = self.seconds() + LONGEST_BLINK;
+        while self.is_idle() && !self.is_at_rest() && is_dark(self) && self.seconds() < until {
+            self.tick();
+        }
         Ok(())
     }
 
@@ -101,10 +107,9 @@ impl PanelSession {
     }
 }
 
-/// Whether the key enters this digit or letter. A chess computer's `A1` enters either.
-fn stands_for(key: Key, character: char) -> bool {
-    let enters = matches!(key.legend.as_bytes(), [_] | [_, b'1'..=b'8']);
-    enters && character.is_ascii_alphanumeric() && key.legend.contains(character)
+/// The first word of its legend.
+fn name(key: Key) -> &'static str {
+    key.legend.split(' ').next().unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use crate::session::console::{ConsoleSession, ConsoleState};
 /// Plain colours, and the cursor shown on a new line below the board.
 const TIDY_UP: &str = "\x1b[0m\x1b[?25h\x1b[24;1H\n";
 
-/// The terminal that the program expects: it prints VT100 codes, and reads single keys.
+/// The terminal that the program expects: it may print VT100 codes, and reads single keys.
 trait Console {
     /// Whether a person types the keys.
     const IS_LIVE: bool;
@@ -24,6 +24,11 @@ trait Console {
     /// Waits until the wall has caught up with the machine. False if the user has quit.
     fn pause(&mut self, pace: &Pace, machine_seconds: f64) -> Result<bool>;
 
+    /// A key that a person has pressed while the program was busy.
+    fn interjection(&mut self) -> Option<u8> {
+        None
+    }
+
     /// None at the end of the input.
     fn key(&mut self) -> Result<Option<u8>>;
 }
@@ -32,23 +37,34 @@ pub fn run(spec: &Spec, speed: Speed) -> Result<()> {
     let session = ConsoleSession::new(spec)?;
     #[cfg(not(target_family = "wasm"))]
     if super::terminal::is_interactive() {
-        return converse(session, speed, screen::ConsoleScreen::open()?);
+        return converse(
+            session,
+            speed,
+            screen::ConsoleScreen::open(spec.entry().title)?,
+        );
     }
     converse(session, speed, pipe::Pipe::default())
 }
 
 fn converse<C: Console>(mut session: ConsoleSession, speed: Speed, mut console: C) -> Result<()> {
     let mut pace = Pace::new(speed);
+    let mut has_drawn = false;
     loop {
         let state = session.run(pace.interval());
-        console.print(&session.take_printed())?;
+        let printed = session.take_printed();
+        has_drawn |= printed.contains('\x1b');
+        console.print(&printed)?;
         match state? {
-            ConsoleState::Running if console.pause(&pace, session.seconds())? => {}
+            ConsoleState::Running if console.pause(&pace, session.seconds())? => {
+                if let Some(key) = console.interjection() {
+                    session.send(key, None);
+                }
+            }
             ConsoleState::WantsKey if let Some(key) = console.key()? => {
                 session.send(key, C::IS_LIVE.then(host::random_byte));
                 pace = Pace::new(speed);
             }
-            _ => return console.print(TIDY_UP),
+            _ => return console.print(if has_drawn { TIDY_UP } else { "\r\n" }),
         }
     }
 }

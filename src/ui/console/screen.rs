@@ -12,6 +12,10 @@ use crate::ui::terminal::{Input, Screen, Theme};
 
 const COLUMNS: u16 = 80;
 const ROWS: u16 = 24;
+/// The keys that a busy program is shown. It would swallow any that were typed ahead.
+const INTERJECTIONS: &[u8] = b"# ";
+/// Of a program that only scrolls.
+const MAX_LINES: usize = 200;
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[J";
 
 pub struct ConsoleScreen {
@@ -22,11 +26,11 @@ pub struct ConsoleScreen {
 }
 
 impl ConsoleScreen {
-    pub fn open() -> Result<Self> {
+    pub fn open(title: &str) -> Result<Self> {
         let (columns, rows) = crossterm::terminal::size()?;
         ensure!(
             columns >= COLUMNS && rows >= ROWS,
-            "Sargon draws on {COLUMNS}x{ROWS} characters, and this window has {columns}x{rows}"
+            "{title} draws on {COLUMNS}x{ROWS} characters, and this window has {columns}x{rows}"
         );
         Ok(Self {
             screen: Screen::open(Theme::detect(false))?,
@@ -55,6 +59,11 @@ impl Console for ConsoleScreen {
         if text.contains(CLEAR_SCREEN) {
             self.page
                 .drain(..self.page.rfind(CLEAR_SCREEN).unwrap_or(0));
+        } else if text.contains('\n')
+            && !self.page.starts_with(CLEAR_SCREEN)
+            && let Some((top, _)) = self.page.rmatch_indices('\n').nth(MAX_LINES)
+        {
+            self.page.drain(..=top);
         }
         super::write(text)
     }
@@ -67,6 +76,10 @@ impl Console for ConsoleScreen {
                 return Ok(is_there);
             }
         }
+    }
+
+    fn interjection(&mut self) -> Option<u8> {
+        self.typed.pop_front_if(|key| INTERJECTIONS.contains(key))
     }
 
     fn key(&mut self) -> Result<Option<u8>> {

@@ -33,16 +33,14 @@ const LARGE: Font = Font {
 };
 
 impl Font {
-    /// The board has four digits for an address, then a wider gap and two for data.
-    const fn left_edge(self, digit: u16) -> u16 {
-        1 + digit * (self.width + self.gap) + if digit >= 4 { 2 } else { 0 }
+    /// A wider gap sets the last two apart: a KIM-1's data, or the square that a move goes to.
+    const fn left_edge(self, digit: u16, digits: u16) -> u16 {
+        1 + digit * (self.width + self.gap) + if digit + 2 >= digits { 2 } else { 0 }
     }
 
     const fn size(self, digits: u16) -> Size {
-        Size::new(
-            self.left_edge(digits.saturating_sub(1)) + self.width + 1,
-            self.height,
-        )
+        let last = self.left_edge(digits.saturating_sub(1), digits);
+        Size::new(last + self.width + 1, self.height)
     }
 
     /// The segments that light this pixel.
@@ -116,7 +114,8 @@ impl Widget for Digits<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let fits = area.width >= Self::LARGE.width && area.height >= Self::LARGE.height;
         let font = if fits { LARGE } else { SMALL };
-        let size = font.size(self.segments.len() as u16);
+        let digits = self.segments.len() as u16;
+        let size = font.size(digits);
         let left = area.x + area.width.saturating_sub(size.width) / 2;
         let top = area.y + area.height.saturating_sub(font.height) / 2;
         let window = Rect::from(((left, top).into(), size)).intersection(area);
@@ -125,7 +124,7 @@ impl Widget for Digits<'_> {
         for place in window.positions() {
             let (x, row) = (place.x - left, place.y - top);
             let digit = (0..).zip(self.segments).find_map(|(digit, &pattern)| {
-                let x = x.checked_sub(font.left_edge(digit))?;
+                let x = x.checked_sub(font.left_edge(digit, digits))?;
                 (x < font.width).then_some((pattern, x))
             });
             if let (Some((pattern, x)), Some(cell)) = (digit, buffer.cell_mut(place)) {

@@ -5,7 +5,6 @@ use std::io::{BufRead, Write};
 use anyhow::{Context, Result, ensure};
 
 use crate::host::{self, warn};
-use crate::machine::segments;
 use crate::session::panel::{Action, PanelSession};
 use crate::support::lines::Lines;
 use crate::ui::board;
@@ -57,13 +56,13 @@ fn perform(
     panel.perform(action)?;
     if *action == Action::Board {
         let mirror = panel.mirror.as_ref();
-        let mirror = mirror.context("`board` works only with `relive microchess --keypad`")?;
+        let mirror = mirror.context("`board` works only with a chess program's --keypad")?;
         let board = board::plain(mirror.board(), shakmaty::Color::White);
         return Ok(write!(out, "{board}")?);
     }
     let lamps = panel.machine.lamps().into_iter().filter(|(_, lit)| *lit);
     let lamps: String = lamps.map(|(name, _)| format!("{name}  ")).collect();
-    let (shown, meaning) = (segments::text(&panel.digits), panel.meaning());
+    let (shown, meaning) = (panel.text(), panel.meaning());
     let line = format!("{word:<8} {shown}  {lamps}{}", meaning.unwrap_or_default());
     Ok(writeln!(out, "{}", line.trim_end())?)
 }

@@ -22,8 +22,13 @@ use crate::session::kim::KimSession;
 use crate::session::kim::memory::Punch;
 use crate::session::panel::PanelSession;
 
-/// A program with no help from the host. Its stored opening is the one for playing `side`.
-pub fn run_keypad(spec: &Spec, side: Color, speed: Speed, screen: Option<Theme>) -> Result<()> {
+/// A program with no help from the host. It gets ready to play `side`.
+pub fn run_keypad(
+    spec: &Spec,
+    side: Option<Color>,
+    speed: Speed,
+    screen: Option<Theme>,
+) -> Result<()> {
     let hardware = spec.entry().hardware.as_ref();
     let Some(Controls::Keypad { switch_on, .. }) = hardware.and_then(|h| h.controls.as_ref())
     else {

@@ -9,7 +9,7 @@ use ratatui::layout::Rect;
 use super::keys;
 use super::view::{LEAST, View};
 use crate::host::clock::{self, Instant};
-use crate::machine::Wire;
+use crate::machine::{Key, Wire};
 use crate::program::pace::{Pace, Speed};
 use crate::session::kim::memory::Punch;
 use crate::session::panel::{PanelSession, Paper, RUBOUT};
@@ -89,12 +89,24 @@ impl<'a> KimScreen<'a> {
     fn set_pace(&mut self) {
         self.pace = Pace::new(self.speed);
         self.paced_from = self.panel.seconds();
+        self.follow_speed();
+    }
+
+    /// The chosen speed is for the program's work. It waits for its opponent at its own.
+    fn follow_speed(&mut self) {
+        let speed = match self.panel.is_idle() {
+            true => Speed::AUTHENTIC,
+            false => self.speed,
+        };
+        (self.pace).change(speed, self.panel.seconds() - self.paced_from);
     }
 
     fn catch_up(&mut self) {
         let started = clock::now();
+        self.follow_speed();
         while !self.panel.is_at_rest() && self.delay().is_zero() {
             self.panel.tick();
+            self.follow_speed();
             if clock::since(started) >= FRAME {
                 // Time that the host could not keep up with is not owed to the machine.
                 self.set_pace();
@@ -107,7 +119,7 @@ impl<'a> KimScreen<'a> {
     fn obey(&mut self, key: KeyEvent) {
         self.message.clear();
         match key.code {
-            _ if is_control(key, 's') => self.save(),
+            _ if is_control(key, 's') && self.panel.machine.has_tapes() => self.save(),
             _ if is_control(key, 'r') => self.panel.tap_wire(Wire::Reset),
             _ if is_control(key, 't') => self.panel.tap_wire(Wire::Nmi),
             _ if is_control(key, 'f') => {
@@ -123,6 +135,8 @@ impl<'a> KimScreen<'a> {
             }
             code if self.panel.has_teletype() => self.type_on_teletype(code),
             KeyCode::Char(letter) => self.type_on_keypad(letter.to_ascii_uppercase()),
+            KeyCode::Enter => self.type_on_keypad(Key::RETURN),
+            KeyCode::Backspace | KeyCode::Delete => self.type_on_keypad(Key::BACKSPACE),
             _ => {}
         }
     }
@@ -142,12 +156,10 @@ impl<'a> KimScreen<'a> {
     fn type_on_keypad(&mut self, letter: char) {
         let ends_legend = (self.legend_rest.take())
             .is_some_and(|(rest, since)| rest == letter && clock::since(since) < LEGEND_TIME);
-        let typed = (self.panel.keys()).find(|key| key.letter.eq_ignore_ascii_case(&letter));
-        if let Some(key) = typed.filter(|_| !ends_legend) {
-            let legend = key.to_string();
-            let rest = legend
-                .strip_prefix(letter)
-                .and_then(|rest| rest.chars().next());
+        if let Some(key) = self.panel.key_typed(letter).filter(|_| !ends_legend) {
+            let rest = (key.legend.strip_prefix(letter))
+                .and_then(|rest| rest.parse().ok())
+                .filter(char::is_ascii_alphabetic);
             self.legend_rest = rest.map(|rest| (rest, clock::now()));
             self.panel.tap(key);
         }

@@ -2,7 +2,7 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect, Size};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::digits::Digits;
@@ -72,12 +72,21 @@ impl View<'_> {
         let air = u16::from(area.height > LEAST.height - FIXED_ROWS);
         let rows = self.panel.machine.keys();
         let size = keys::size(rows);
-        let heights = [1, digits.height, 1, 1 + air, size.height, 1];
-        let [_, display, code, meaning, keypad, pressed] =
+        let lamp_rows = if self.panel.machine.lamps().is_empty() {
+            0
+        } else {
+            2
+        };
+        let heights = [1, digits.height, 1, 1 + air, lamp_rows, size.height, 1];
+        let [_, display, code, meaning, lamps, keypad, pressed] =
             Layout::vertical(heights.map(Constraint::Length)).areas(area);
         let (panel, theme) = (self.panel, self.theme);
         frame.render_widget(Digits::new(&panel.digits, theme), display);
-        frame.render_widget(Line::from(segments::code(&panel.digits)).centered(), code);
+        frame.render_widget(
+            Line::from(segments::in_pairs(&panel.text())).centered(),
+            code,
+        );
+        frame.render_widget(self.lamps().centered(), lamps);
         let read = panel.meaning();
         frame.render_widget(Line::from(read.unwrap_or_default()).centered(), meaning);
         let down = panel.key_down();
@@ -87,6 +96,19 @@ impl View<'_> {
         let legends = Line::styled(legends.join(" "), theme.faint());
         frame.render_widget(legends.right_aligned(), pressed);
         keypad
+    }
+
+    fn lamps(&self) -> Line<'_> {
+        let lamp = |(legend, is_lit)| {
+            let (bulb, style) = match (is_lit, self.theme.ascii) {
+                (true, false) => ('●', self.theme.bad()),
+                (true, true) => ('*', self.theme.bad()),
+                (false, false) => ('○', self.theme.faint()),
+                (false, true) => ('.', self.theme.faint()),
+            };
+            Span::styled(format!("{bulb} {legend} "), style)
+        };
+        self.panel.machine.lamps().into_iter().map(lamp).collect()
     }
 
     fn draw_beside(&self, frame: &mut Frame, area: Rect) {
@@ -119,12 +141,16 @@ impl View<'_> {
                 ("Tab", "keypad"),
             ],
             (false, None) => vec![("Tab", "teletype")],
-            (false, Some(_)) => Vec::new(),
+            (false, Some(_)) => [("Enter", Key::RETURN), ("Backspace", Key::BACKSPACE)]
+                .into_iter()
+                .filter_map(|(name, typed)| Some((name, self.panel.key_typed(typed)?.legend)))
+                .collect(),
         };
         if !self.panel.has_teletype() {
             keys.push(("^F", &speed));
         }
-        keys.extend([("^S", "save tape"), ("^C", "quit")]);
+        keys.extend((self.panel.machine.has_tapes()).then_some(("^S", "save tape")));
+        keys.push(("^C", "quit"));
         self.theme.keys(keys)
     }
 }
