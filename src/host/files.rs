@@ -3,13 +3,13 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::clock::SystemTime;
 use super::fs::{self, File};
 pub use super::guard::{check_outputs, check_unclaimed, forget_inputs, protect};
 use super::guard::{check_writable, is_first_warning};
-use crate::support::text::decode_file;
+use crate::support::text::{decode_file, format_name, is_binary};
 
 pub const MEGABYTE: u64 = 1 << 20;
 
@@ -81,11 +81,25 @@ pub fn read_within(source: impl Read, name: &str, limit: u64) -> Result<Vec<u8>>
 
 /// Reads a text file, and warns if it is not UTF-8: once, however often it is read.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    let (text, warning) = decode_file(&path.display().to_string(), &read_bytes(path, limit)?);
+    let (text, warning) = to_text(&path.display().to_string(), &read_bytes(path, limit)?)?;
     if let Some(warning) = warning.filter(|_| is_first_warning(path)) {
         super::warn(&warning);
     }
     Ok(text)
+}
+
+/// The text of a file, with the warning of [`decode_file`]. An archive or the like is refused.
+pub fn to_text(name: &str, bytes: &[u8]) -> Result<(String, Option<String>)> {
+    if let Some(format) = format_name(bytes).filter(|_| is_binary(bytes)) {
+        bail!("{name} is {format}, and not plain text; unpack or convert it first");
+    }
+    Ok(decode_file(name, bytes))
+}
+
+/// All of standard input. If that is a file, no output may replace it.
+pub fn read_stdin(limit: u64) -> Result<Vec<u8>> {
+    protect(Path::new("/dev/stdin"))?;
+    read_within(super::stdin(), "standard input", limit)
 }
 
 /// Opens an output that grows as the work goes on, and can be read to resume it.

@@ -74,6 +74,18 @@ impl Drop for Child {
     }
 }
 
+/// Stops our whole process group as the terminal would, so that a script which runs us stops too.
+/// Returns when we are continued.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "the standard library cannot send a signal")]
+pub fn stop_group() -> io::Result<()> {
+    // SAFETY: `kill` takes only numbers.
+    match unsafe { libc::kill(0, libc::SIGTSTP) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
 fn write_lines(mut stdin: ChildStdin, lines: &Receiver<String>) -> io::Result<()> {
     (lines.iter()).try_for_each(|line| stdin.write_all(line.as_bytes()))
 }

@@ -46,6 +46,8 @@ impl Setting {
         let name = self.name;
         let text = match (value, self.kind) {
             (None, Kind::Switch | Kind::Parts(_)) => return Ok(ON.to_owned()),
+            // Whether a member needs a value is for its owner to say.
+            (None | Some(""), Kind::Family) => return Ok(String::new()),
             (None | Some(""), _) => bail!("`{name}` needs a value, as in {name}=..."),
             (Some(text), _) => text,
         };

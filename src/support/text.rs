@@ -19,6 +19,17 @@ pub fn decode_file(name: &str, bytes: &[u8]) -> (String, Option<String>) {
     (text.into_owned(), warning)
 }
 
+/// Such as `a .zip file`, if the first bytes tell.
+pub fn format_name(bytes: &[u8]) -> Option<String> {
+    let ending = infer::get(bytes)?.extension();
+    Some(format!("a .{ending} file"))
+}
+
+/// Whether the bytes begin as no text does. UTF-16 is told by its mark.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_none() && bytes.iter().take(1024).any(|&b| b < b'\t')
+}
+
 /// Whether a terminal would obey the character, or reorder text for it.
 pub fn is_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -6,6 +6,9 @@ use shakmaty::{ByColor, Chess, Position};
 
 use crate::chess::{Game, parse_fen};
 
+/// Beyond what any program sees.
+const MAX_MATE: u32 = 100;
+
 #[derive(Debug, PartialEq)]
 pub enum Command<'a> {
     Uci,
@@ -110,6 +113,8 @@ pub struct Go {
     pub increment: ByColor<f64>,
     pub moves_to_go: Option<u32>,
     pub depth: Option<u32>,
+    /// In moves.
+    pub mate: Option<u32>,
     pub nodes: Option<u64>,
     pub move_time: Option<f64>,
 }
@@ -147,7 +152,7 @@ impl Go {
             "movetime" => self.move_time = Some(seconds()?),
             "movestogo" => self.moves_to_go = Some(number()? as u32).filter(|moves| *moves > 0),
             "depth" => self.depth = Some((number()? as u32).max(1)),
-            "mate" => self.depth = self.depth.or(Some(((2.0 * number()? - 1.0) as u32).max(1))),
+            "mate" => self.mate = Some((number()? as u32).clamp(1, MAX_MATE)),
             "nodes" => self.nodes = Some((number()? as u64).max(1)),
             _ => {}
         }

@@ -34,6 +34,8 @@ pub struct Thought {
 }
 
 pub enum News {
+    /// Ahead of its thought.
+    Move(Move),
     Thought(Thought),
     Remark(String),
     Done,
@@ -98,7 +100,7 @@ impl Searcher {
                 clock::since(told.begun) + clock::since(started).mul_f64(growth(&levels[step..]))
                     <= target
             });
-            if !(has_nodes && has_time && may_change) || answer.from_book {
+            if !(has_nodes && has_time && may_change) || answer.from_book || told.has_mate(question) {
                 break;
             }
         }
@@ -128,6 +130,15 @@ struct Told {
     remark: Option<String>,
 }
 
+impl Told {
+    /// Whether the mate that `go mate` asked for is found.
+    fn has_mate(&self, question: &Question) -> bool {
+        let evaluation = self.latest.and_then(|(thought, _)| thought.evaluation);
+        matches!((evaluation, question.plan.mate),
+            (Some(Evaluation::Mate(moves @ 1..)), Some(most)) if moves.unsigned_abs() <= most)
+    }
+}
+
 /// Follows the search at one level.
 struct Watch<'a> {
     question: &'a Question,
@@ -136,6 +147,10 @@ struct Watch<'a> {
     told: &'a mut Told,
     pace: Pace,
     depth: u32,
+    /// Of the last complete iteration.
+    completed_depth: Option<u32>,
+    /// The last move and score that were assessed, since counting a mate takes time.
+    assessed: Option<((Move, i32), Evaluation)>,
     past_target: bool,
 }
 
@@ -153,6 +168,8 @@ impl<'a> Watch<'a> {
             told,
             pace: Pace::new(question.plan.speed),
             depth: 0,
+            completed_depth: None,
+            assessed: None,
             past_target: false,
         }
     }
@@ -165,30 +182,34 @@ impl<'a> Watch<'a> {
         };
         let answer = program.think(game, &limits, Some(&mut self));
         self.keep_pace(answer.machine_seconds);
-        self.conclude(&answer, program);
+        self.conclude(&answer);
         answer
     }
 
-    fn conclude(&mut self, answer: &Answer, program: &dyn Program) {
-        self.told.nodes += answer.arcs.unwrap_or(0);
-        let nodes = self.told.nodes;
+    fn conclude(&mut self, answer: &Answer) {
+        let arcs = answer.arcs.unwrap_or(0);
         let counts = answer.outcome == Outcome::Move || !self.told.settled;
-        let fresh = answer.best.filter(|_| counts).map(|best| Thought {
-            best,
-            depth: match answer.iterations.last() {
-                _ if answer.from_book => 0,
-                pass => pass.map_or(self.depth, |pass| pass.depth),
-            },
-            evaluation: (answer.score.filter(|_| !answer.from_book))
-                .map(|score| program.assess(&self.question.game, best, score)),
-            nodes,
-        });
-        let earlier = (self.told.latest).map(|(thought, _)| Thought { nodes, ..thought });
-        if let Some(thought) = fresh.or(earlier) {
-            self.say(thought);
+        let fresh = answer.best.filter(|_| counts);
+        if let Some(best) = fresh {
+            let depth = self.completed_depth.unwrap_or(self.depth);
+            match answer.from_book {
+                true => self.report(best, 0, None, arcs),
+                false => self.report(best, depth, answer.score, arcs),
+            }
+        } else if let Some((thought, _)) = self.told.latest {
+            let nodes = self.told.nodes + arcs;
+            self.say(Thought { nodes, ..thought });
         }
+        self.told.nodes += arcs;
         self.told.settled |= fresh.is_some();
-        self.told.remark = remark(self.question.spec.entry().title, answer);
+        // A level that was cut short must not hide what was said of the move that stands.
+        let remark = remark(self.question.spec.entry().title, answer);
+        self.told.remark = match (self.told.remark.take(), remark) {
+            (Some(earlier), Some(remark)) if fresh.is_none() && earlier != remark => {
+                Some(format!("{earlier}; then {remark}"))
+            }
+            (earlier, remark) => remark.or(earlier.filter(|_| fresh.is_none())),
+        };
     }
 
     fn say(&mut self, thought: Thought) {
@@ -198,13 +219,25 @@ impl<'a> Watch<'a> {
         self.told.latest = Some((thought, clock::now()));
     }
 
-    fn thought(&self, best: Move, depth: u32, score: Option<i32>, arcs: u64) -> Thought {
-        Thought {
+    fn report(&mut self, best: Move, depth: u32, score: Option<i32>, arcs: u64) {
+        let evaluation = score.map(|score| self.assess(best, score));
+        self.say(Thought {
             best,
             depth,
-            evaluation: score.map(|score| self.scale.assess(&self.question.game, best, score)),
+            evaluation,
             nodes: self.told.nodes + arcs,
+        });
+    }
+
+    fn assess(&mut self, best: Move, score: i32) -> Evaluation {
+        if let Some((_, known)) = self.assessed.filter(|(of, _)| *of == (best, score)) {
+            return known;
         }
+        // The clock may run out meanwhile, and the move must not wait for its score.
+        (self.tell)(News::Move(best));
+        let evaluation = self.scale.assess(&self.question.game, best, score);
+        self.assessed = Some(((best, score), evaluation));
+        evaluation
     }
 
     /// Waits until the wall has caught up with the machine, or the answer is not wanted.
@@ -226,7 +259,7 @@ impl Observer for Watch<'_> {
         let latest = self.told.latest;
         let is_new = |best: &Move| latest.is_none_or(|(latest, _)| latest.best != *best);
         if let Some(best) = progress.best.filter(is_new).filter(|_| !self.told.settled) {
-            self.say(self.thought(best, self.depth, progress.score, progress.arcs));
+            self.report(best, self.depth, progress.score, progress.arcs);
         } else if let Some((thought, _)) = latest.filter(|(_, at)| clock::since(*at) > MAX_SILENCE)
         {
             let nodes = self.told.nodes + progress.arcs;
@@ -244,11 +277,13 @@ impl Observer for Watch<'_> {
             && let Some(best) = pass.best
         {
             let arcs = pass.p_arcs + pass.q_arcs;
-            self.say(self.thought(best, pass.depth, Some(pass.score), arcs));
+            self.report(best, pass.depth, Some(pass.score), arcs);
+            self.completed_depth = Some(pass.depth);
             self.told.settled = true;
             // The next iteration would take longer than all before it.
             let spent = clock::since(self.told.begun);
-            self.past_target = (self.question.plan.target).is_some_and(|time| spent > time / 2);
+            self.past_target = (self.question.plan.target).is_some_and(|time| spent > time / 2)
+                || self.told.has_mate(self.question);
         }
     }
 }

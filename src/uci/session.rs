@@ -215,7 +215,8 @@ impl<W: Write> Session<W> {
                 search.best = Some(thought.best);
                 (self.output).thought(game.position(), thought, clock::since(search.asked))?;
             }
-            (News::Thought(_), _) => {}
+            (News::Move(best), _) if search.allowed.contains(&best) => search.best = Some(best),
+            (News::Thought(_) | News::Move(_), _) => {}
             (News::Remark(text), _) => self.output.remark(&text)?,
             (News::Done, _) => search.done = true,
         }

@@ -1,18 +1,30 @@
-//! A file of positions: EPD, a list of FENs, or PGN.
+//! A file of positions: EPD, a list of FENs, PGN, or Lichess's puzzles.
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
+use super::puzzles::Columns;
 use super::{Broken, Record, lines, records};
 use crate::chess::Game;
 use crate::chess::pgn::{self, PgnGame};
-use crate::host::files::read_text;
+use crate::host::files::{read_bytes, read_stdin, to_text};
+use crate::host::warn;
+use crate::support::text::format_name;
+
+/// A file that begins with more broken records than this is taken to be of another kind.
+const MAX_LEADING_FAULTS: usize = 1000;
 
 pub struct PositionFile {
     pub name: String,
     text: String,
-    pub is_pgn: bool,
+    format: Format,
+}
+
+enum Format {
+    Epd,
+    Pgn,
+    Puzzles(Columns),
 }
 
 #[derive(Clone, Debug)]
@@ -22,53 +34,86 @@ pub enum Entry {
 }
 
 impl PositionFile {
+    /// `-` is standard input. A file with faults and no sound record is one error.
     pub fn open(path: &Path) -> Result<Self> {
-        let text = read_text(path, pgn::MAX_FILE_BYTES)?;
-        Ok(Self::new(&path.display().to_string(), text))
+        let (name, bytes) = match path.to_str() {
+            Some("-") => ("standard input".into(), read_stdin(pgn::MAX_FILE_BYTES)?),
+            _ => (path.display().to_string(), read_bytes(path, pgn::MAX_FILE_BYTES)?),
+        };
+        let (text, encoding) = to_text(&name, &bytes)?;
+        let file = Self::new(&name, text);
+        file.check_kind(&bytes)?;
+        encoding.iter().for_each(|warning| warn(warning));
+        Ok(file)
     }
 
     /// PGN is told by the name's ending or, as for a pipe, by a tag.
     pub fn new(name: &str, text: String) -> Self {
-        let is_tag = |line: &str| line.starts_with("[Event ") || line.starts_with("[FEN ");
-        Self {
-            is_pgn: name.to_lowercase().ends_with(".pgn") || lines(&text).any(|(_, l)| is_tag(l)),
-            name: name.to_owned(),
-            text,
+        let format = if name.to_lowercase().ends_with(".pgn") {
+            Format::Pgn
+        } else if let Some(columns) = Columns::find(&text) {
+            Format::Puzzles(columns)
+        } else if lines(&text).any(|(_, line)| starts_a_game(line)) {
+            Format::Pgn
+        } else {
+            Format::Epd
+        };
+        let name = name.to_owned();
+        Self { name, text, format }
+    }
+
+    pub fn is_pgn(&self) -> bool {
+        matches!(self.format, Format::Pgn)
+    }
+
+    fn check_kind(&self, bytes: &[u8]) -> Result<()> {
+        let mut entries = self.entries();
+        let Some(Err(first)) = entries.next() else {
+            return Ok(());
+        };
+        if entries.by_ref().take(MAX_LEADING_FAULTS - 1).any(|entry| entry.is_ok()) {
+            return Ok(());
+        }
+        let (name, place, cause) = (&self.name, self.place(first.line), first.cause);
+        match (format_name(bytes), entries.next()) {
+            (Some(format), _) => bail!("{name} is {format}, and not EPD, PGN or Lichess's puzzles"),
+            (None, None) => bail!("{name} has no sound position; its first fault is {place}: {cause}"),
+            (None, Some(_)) => bail!(
+                "{name} begins with {MAX_LEADING_FAULTS} broken records, so the rest was not read; \
+                 the first is {place}: {cause}"
+            ),
         }
     }
 
     /// Parses as it goes, so a long file costs no more memory than its text.
     pub fn entries(&self) -> Box<dyn Iterator<Item = Result<Entry, Broken>> + '_> {
-        if !self.is_pgn {
-            return Box::new(records(&self.text).map(|record| Ok(Entry::Epd(Box::new(record?)))));
+        let record = |record: Result<Record, Broken>| Ok(Entry::Epd(Box::new(record?)));
+        match &self.format {
+            Format::Epd => Box::new(records(&self.text).map(record)),
+            Format::Puzzles(columns) => Box::new(columns.records(&self.text).map(record)),
+            Format::Pgn => Box::new(pgn::Reader::new(&self.text).map(|game| match game {
+                Ok(game) => Ok(Entry::Pgn(Box::new(game))),
+                Err(pgn::PgnError { line, cause }) => Err(Broken {
+                    line,
+                    id: None,
+                    cause,
+                }),
+            })),
         }
-        Box::new(pgn::Reader::new(&self.text).map(|game| match game {
-            Ok(game) => Ok(Entry::Pgn(Box::new(game))),
-            Err(pgn::PgnError { line, cause }) => Err(Broken {
-                line,
-                id: None,
-                cause,
-            }),
-        }))
-    }
-
-    /// One warning for all the lines that hold bytes which are not UTF-8.
-    pub fn encoding_warning(&self) -> Option<String> {
-        let mut damaged = lines(&self.text).filter(|(_, line)| line.contains('\u{fffd}'));
-        let place = self.place(damaged.next()?.0);
-        let others = match damaged.count() {
-            0 => String::new(),
-            count => format!(", here and in {count} more of its lines"),
-        };
-        Some(format!(
-            "{place}: bytes that are not UTF-8 were replaced{others}"
-        ))
     }
 
     /// `file:line`, to start a message.
     pub fn place(&self, line: usize) -> String {
         format!("{}:{line}", self.name)
     }
+}
+
+fn starts_a_game(line: &str) -> bool {
+    let name = |tag: &str| {
+        let name = tag.trim_start().split([' ', '\t', '"']).next();
+        matches!(name, Some("Event" | "Site" | "White" | "FEN"))
+    };
+    line.strip_prefix('[').is_some_and(name)
 }
 
 impl Entry {

@@ -3,6 +3,7 @@
 mod fields;
 mod file;
 mod operations;
+mod puzzles;
 #[cfg(test)]
 mod tests;
 mod tokens;

@@ -28,8 +28,12 @@ impl<'a> Reader<'a> {
 
     fn read_game(&mut self) -> Option<Draft> {
         let mut draft = Draft::default();
-        draft.pgn.line = self.tokens.peek()?.0;
-        while let Some((line, token)) = self.tokens.next_if(|(_, token)| draft.takes(token)) {
+        self.tokens.peek()?;
+        while let Some((line, token)) = self.tokens.next_if(|(at, token)| draft.takes(*at, token)) {
+            // A remark above a game is not where the game begins.
+            if draft.pgn.line == 0 && !matches!(token, Token::Comment(_)) {
+                draft.pgn.line = line;
+            }
             if let Err(cause) = draft.add(token) {
                 draft.error.get_or_insert(PgnError { line, cause });
             }
@@ -68,8 +72,10 @@ struct Draft {
 
 impl Draft {
     /// False for the first token of the next game.
-    fn takes(&self, token: &Token) -> bool {
+    fn takes(&self, line: usize, token: &Token) -> bool {
         match token {
+            // Unless a blank line parts it from the result, a comment is about this game.
+            Token::Comment(_) if self.ended => line <= self.last_line + 1,
             _ if self.ended => false,
             Token::Tag(name, _) => {
                 let repeats =

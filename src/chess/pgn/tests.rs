@@ -19,6 +19,7 @@ fn oddities_change_nothing() {
         "1. e4 {a\n\n[%clk 1] (2. d4} 1... e5 $1 (1... c5 (1... -- 2. d4) *) 2. Nf3 !? +- ½-½",
         "%escape\ne2e4 e7e5 g1f3\n\n1/2-1/2",
         "[pgn][Event \"a\"] 1. e4 e5 2. Nf3[/PGN]",
+        "[Event\n\"a\"]\n[\r\n\tSite\t\"b\"\r\n]1 . e4 1 ... e5$1 2 Nf3*",
         "1. P-K4 P-K4 2. N-KB3",
         "1. e4 e5 2. Nf3 -- 3. Nxe5 *",
     ] {
@@ -53,6 +54,23 @@ fn a_fault_costs_only_its_own_game() {
 fn games_without_moves_stay_apart_and_prose_is_refused() {
     assert_eq!(read("[Event \"a\"]\n\n[Event \"b\"]\n\n *"), ["", ""]);
     assert!(read("Dear reader")[0].contains("`Dear` is not a move"));
+}
+
+#[test]
+fn a_comment_after_the_result_stays_with_its_game() {
+    let text = "1. e4 1-0 {flag}\n{fell}\n\n{Round 2}\n[Event \"b\"]\n1. d4 *";
+    let games: Vec<_> = Reader::new(text).map(Result::unwrap).collect();
+    assert_eq!(games[0].comments[&1], "flag fell");
+    assert_eq!((games[1].line, &*games[1].comments[&0]), (5, "Round 2"));
+}
+
+#[test]
+fn further_tags_are_written_in_ascii_order() {
+    let text = "[b \"\"] [Time \"\"] [FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"] [Annotator \"\"] *";
+    let written = Reader::new(text).next().unwrap().unwrap().to_string();
+    let names = written.lines().filter_map(|line| line.strip_prefix('['));
+    let names: Vec<_> = names.filter_map(|tag| tag.split(' ').next()).collect();
+    assert_eq!(names[6..], ["Result", "Annotator", "FEN", "SetUp", "Time", "b"]);
 }
 
 #[test]

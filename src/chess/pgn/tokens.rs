@@ -65,8 +65,7 @@ impl<'a> Tokens<'a> {
 
     fn tag(&mut self) -> Token<'a> {
         let near = &self.rest[..self.rest.floor_char_boundary(MAX_TAG_BYTES)];
-        let line = near.split(is_line_end).next().unwrap_or(near);
-        let Some((length, name, value)) = split_tag(line) else {
+        let Some((length, name, value)) = split_tag(near) else {
             self.take_until(is_line_end);
             return Token::Fault("a tag is not like [Name \"value\"], or is over 4,096 bytes");
         };
@@ -143,20 +142,23 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
-/// The length, name and raw value of the tag that begins `line`. The value ends at the first
-/// quote before a `]`, since many programs do not escape the quotes inside it.
-fn split_tag(line: &str) -> Option<(usize, &str, &str)> {
-    let (name, rest) = line[1..].split_once('"')?;
+/// The length, name and raw value of the tag that begins `text`. Lines may end between its
+/// tokens, but not inside one. The value ends at the first quote before a `]`, since many
+/// programs do not escape the quotes inside it.
+fn split_tag(text: &str) -> Option<(usize, &str, &str)> {
+    let (name, rest) = text[1..].split_once('"')?;
+    let line = rest.split(is_line_end).next()?;
     let ends = || {
-        (rest.match_indices('"')).filter_map(|(at, _)| {
+        (line.match_indices('"')).filter_map(|(at, _)| {
             Some((&rest[..at], rest[at + 1..].trim_start().strip_prefix(']')?))
         })
     };
     let escapes = |value: &str| (value.len() - value.trim_end_matches('\\').len()) % 2 == 1;
     let (value, after) = (ends().find(|(value, _)| !escapes(value))).or_else(|| ends().next())?;
     let name = name.trim();
-    let is_name = (1..=MAX_TAG_NAME).contains(&name.len()) && !name.contains([' ', '[', ']']);
-    is_name.then_some((line.len() - after.len(), name, value))
+    let is_name = (1..=MAX_TAG_NAME).contains(&name.len())
+        && !name.contains(|c: char| c.is_whitespace() || matches!(c, '[' | ']'));
+    is_name.then_some((text.len() - after.len(), name, value))
 }
 
 /// Only a quote and a backslash are escaped, so a Windows path keeps its separators.

@@ -50,17 +50,18 @@ impl PgnGame {
         }
         write("Result", self.outcome().as_str())?;
         let start = fen(self.game.start());
-        if start != fen(&Chess::default()) {
-            write("SetUp", "1")?;
-            write("FEN", &start)?;
-        }
-        for (name, value) in &self.tags {
+        let set_up = [("SetUp", "1"), ("FEN", &start)].into_iter();
+        let is_further = |(name, _): &(&str, &str)| {
             let mut written = ROSTER.iter().map(|(name, _)| name).chain(&DERIVED);
-            if !written.any(|other| other.eq_ignore_ascii_case(name)) {
-                write(name, value)?;
-            }
-        }
-        Ok(())
+            !written.any(|other| other.eq_ignore_ascii_case(name))
+        };
+        let mut further: Vec<_> = (self.tags.iter())
+            .map(|(name, value)| (name.as_str(), value.as_str()))
+            .filter(is_further)
+            .chain(set_up.filter(|_| start != fen(&Chess::default())))
+            .collect();
+        further.sort_unstable();
+        further.into_iter().try_for_each(|(name, value)| write(name, value))
     }
 
     fn movetext(&self) -> Vec<String> {

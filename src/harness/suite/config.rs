@@ -27,7 +27,6 @@ pub struct SuiteConfig {
 
 /// Hears of a run as it goes. An error ends the run.
 pub trait SuiteListener {
-    /// Even if the suite then proves unfit to run.
     fn surveyed(&mut self, survey: &Survey);
 
     fn begin(&mut self, run: &Run) -> Result<()>;
@@ -50,8 +49,8 @@ impl SuiteConfig {
         let entrants = self.entrants()?;
         let mut comparison = self.comparison(&entrants)?;
         let survey = Survey::of(&self.suite, &self.selection);
-        listener.surveyed(&survey);
         survey.check_can_run(self.suite.name())?;
+        listener.surveyed(&survey);
         let mut run = Run::new(self.suite.name(), entrants.clone(), survey, self.rating);
         listener.begin(&run)?;
 

@@ -15,6 +15,8 @@ pub struct Selection {
     ranges: Vec<RangeInclusive<usize>>,
     /// In lower case.
     ids: BTreeSet<String>,
+    /// No position after this one is selected.
+    last: Option<usize>,
 }
 
 impl Selection {
@@ -25,6 +27,7 @@ impl Selection {
             return Ok(selection);
         }
         let (count, known) = census(lists, suite);
+        selection.last = Some(count);
         let is_id = |text: &str| known.contains(&text.to_lowercase());
         for list in lists.iter().map(|list| list.trim()) {
             // An id may hold commas.
@@ -72,6 +75,11 @@ impl Selection {
         self.numbers.is_empty() && self.ranges.is_empty() && self.ids.is_empty()
     }
 
+    /// Where reading may stop.
+    pub(super) fn last(&self) -> usize {
+        self.last.unwrap_or(usize::MAX)
+    }
+
     pub fn contains(&self, number: usize, id: &str) -> bool {
         self.is_everything()
             || self.numbers.contains(&number)
@@ -85,17 +93,29 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
 }
 
 /// How many records the suite has, and which of these lists and their items are ids in it.
+/// It is read only as far as they can reach.
 fn census(lists: &[String], suite: &Suite) -> (usize, BTreeSet<String>) {
-    let asked: BTreeSet<_> = (lists.iter())
-        .flat_map(|list| items(list).chain([list.trim()]))
+    let all_items = || lists.iter().flat_map(|list| items(list));
+    let asked: BTreeSet<_> = (all_items().chain(lists.iter().map(|list| list.trim())))
         .map(str::to_lowercase)
         .collect();
-    let mut count = 0;
-    let ids = suite.ids().inspect(|_| count += 1);
-    let known = (ids
-        .map(|id| id.to_lowercase())
-        .filter(|id| asked.contains(id)))
-    .collect();
+    // An item that cannot be a position's number may be an id.
+    let numbers = |item: &str| range(item).filter(|range| fits(range, usize::MAX));
+    let highest = (all_items().filter_map(numbers).map(|range| *range.end())).max();
+    let mut sought: BTreeSet<_> = (all_items().filter(|item| numbers(item).is_none()))
+        .map(str::to_lowercase)
+        .collect();
+    let (mut count, mut known) = (0, BTreeSet::new());
+    for id in suite.ids().map(|id| id.to_lowercase()) {
+        count += 1;
+        if suite.has_unique_ids() {
+            sought.remove(&id);
+        }
+        known.extend(asked.contains(&id).then_some(id));
+        if sought.is_empty() && Some(count) >= highest {
+            break;
+        }
+    }
     (count, known)
 }
 

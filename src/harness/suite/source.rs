@@ -45,12 +45,12 @@ impl Suite {
         let file = PositionFile::open(path)?;
         let name = &file.name;
         ensure!(
-            file.is_pgn || !every_move,
+            file.is_pgn() || !every_move,
             "--every-move needs games, and {name} is not PGN"
         );
         let suite = Self { file, every_move };
         if suite.items().next().is_none() {
-            let hint = match suite.file.is_pgn && !every_move {
+            let hint = match suite.file.is_pgn() && !every_move {
                 true => ": no game has a FEN tag; --every-move asks for each move of each game",
                 false => "",
             };
@@ -81,19 +81,24 @@ impl Suite {
         self.file.place(line)
     }
 
-    /// Those about the whole file.
-    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
-        (self.file.encoding_warning().into_iter()).chain(self.passed_over_games())
+    /// The ids of a PGN file come from its lines, so each stands once.
+    pub(super) fn has_unique_ids(&self) -> bool {
+        self.file.is_pgn()
     }
 
-    fn passed_over_games(&self) -> Option<String> {
-        if !self.file.is_pgn {
+    /// A warning of those up to the end of the selection.
+    pub(super) fn passed_over_games(&self, selection: &Selection) -> Option<String> {
+        if !self.file.is_pgn() {
             return None;
         }
-        let games = self.file.entries().flatten();
-        let count = games
-            .filter(|game| self.problems_of(game).is_empty())
-            .count();
+        let (mut entries, mut items, mut count) = (self.file.entries(), 0, 0);
+        while items < selection.last()
+            && let Some(entry) = entries.next()
+        {
+            let problems = entry.map_or(1, |game| self.problems_of(&game).len());
+            items += problems;
+            count += usize::from(problems == 0);
+        }
         let lack = match self.every_move {
             true => "no moves",
             false => "no FEN tag (--every-move asks for each move of each game)",
@@ -102,7 +107,7 @@ impl Suite {
     }
 
     pub(super) fn selected(&self, selection: &Selection) -> impl Iterator<Item = Item> {
-        (self.items().zip(1..))
+        (self.items().take(selection.last()).zip(1..))
             .filter(|(item, number)| selection.contains(*number, &item.id()))
             .map(|(item, _)| item)
     }

@@ -23,7 +23,7 @@ const MAX_MESSAGES: usize = 1000;
 impl Survey {
     pub fn of(suite: &Suite, selection: &Selection) -> Self {
         let mut survey = Self::default();
-        survey.warnings.extend(suite.warnings());
+        survey.warnings.extend(suite.passed_over_games(selection));
         for item in suite.selected(selection) {
             let placed = |line, text: &String| format!("{}: {text}", suite.place(line));
             survey
@@ -47,11 +47,16 @@ impl Survey {
     }
 
     pub fn check_can_run(&self, suite: &str) -> Result<()> {
+        let first = self.faults.first().map_or("", String::as_str);
         ensure!(
             !self.gave_up,
-            "{suite} begins with {MAX_MESSAGES} broken records, so the rest was not read"
+            "{suite} begins with {MAX_MESSAGES} broken records, so the rest was not read; \
+             the first is {first}"
         );
-        ensure!(self.positions > 0, "{suite} has no sound position to run");
+        ensure!(
+            self.positions > 0,
+            "{suite} has no sound position to run; its first fault is {first}"
+        );
         Ok(())
     }
 

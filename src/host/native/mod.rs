@@ -3,6 +3,7 @@
 pub mod fs;
 pub mod network;
 pub mod progress;
+mod proxy;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};

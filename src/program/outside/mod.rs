@@ -1,12 +1,13 @@
 //! Any UCI engine as a program: `uci:cmd=stockfish,nodes=1000`.
 
+mod declared;
 mod process;
 mod report;
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use shakmaty::uci::UciMove;
 
@@ -17,8 +18,9 @@ use crate::chess::{self, Game};
 use crate::host::clock;
 use crate::host::files::{MEGABYTE, is_file, protect, read_bytes};
 use crate::rom::EditionKind;
-use crate::support::text::{printable, suggestion};
-use process::{Failure, Process};
+use crate::support::text::printable;
+use declared::{Declared, set_option};
+use process::{Failure, Process, reply};
 use report::Report;
 
 pub static ENTRY: Entry = Entry {
@@ -152,7 +154,7 @@ impl Outside {
             Ok(lines) => lines,
             Err(failure) => return Ok(Engine::Broken(failure.to_string())),
         };
-        let offered: Vec<_> = greeting.iter().filter_map(|l| option_name(l)).collect();
+        let offered: Vec<_> = greeting.iter().filter_map(|l| Declared::read(l)).collect();
         for (name, value) in self.spec.family(ENGINE_OPTION) {
             process.send(&set_option(&offered, name, value)?);
         }
@@ -255,17 +257,20 @@ fn await_move(
     let (mut stopped, mut late) = (false, false);
     loop {
         let line = process.receive(OBSERVER_INTERVAL)?.unwrap_or_default();
-        let mut words = line.split_whitespace();
-        match words.next() {
-            Some("bestmove") => {
-                let mut answer = referee(game, words.next().unwrap_or(""), report);
+        match reply(&line) {
+            Some(("bestmove", words)) => {
+                let mut words = words.take_while(|word| *word != "ponder");
+                let is_move = |word: &&str| word.to_lowercase().parse::<UciMove>().is_ok();
+                let claimed = words.clone().find(is_move).or(words.next());
+                let mut answer = referee(game, claimed.unwrap_or(""), report);
                 if stopped && answer.best.is_some() {
                     answer.outcome = Outcome::Budget;
-                    answer.note = late.then(|| "the engine was stopped at its `timeout`".into());
+                    let late = late.then(|| "the engine was stopped at its `timeout`".into());
+                    answer.note = late.or(answer.note);
                 }
                 return Ok(answer);
             }
-            Some("info") => {
+            Some(("info", words)) => {
                 if let (Some(pass), Some(observer)) = (report.read(game, words), &mut observer) {
                     observer.event(Event::Iteration(pass));
                 }
@@ -300,6 +305,7 @@ fn referee(game: &Game, claimed: &str, report: Report) -> Answer {
         score: report.progress.score,
         arcs: report.nodes,
         iterations: report.iterations,
+        note: (report.bound).map(|bound| format!("the score is only a bound: {bound} this")),
         ..Answer::empty(Outcome::Move)
     }
 }
@@ -320,31 +326,4 @@ fn position_command(game: &Game) -> String {
     (game.moves().iter()).fold(command, |line, played| {
         format!("{line} {}", chess::uci(*played))
     })
-}
-
-/// The name in an `option name NAME type ...` line.
-fn option_name(line: &str) -> Option<String> {
-    let mut words = line.split_whitespace();
-    (words.next()? == "option" && words.next()? == "name").then(|| {
-        let name: Vec<_> = words.take_while(|word| *word != "type").collect();
-        name.join(" ")
-    })
-}
-
-fn set_option(offered: &[String], name: &str, value: &str) -> Result<String> {
-    ensure!(
-        !value.contains(char::is_control),
-        "the value of `{ENGINE_OPTION}{name}` must be one line of text"
-    );
-    ensure!(
-        !offered.is_empty(),
-        "the engine has no options, so no `{name}`"
-    );
-    let known = (offered.iter()).find(|known| known.eq_ignore_ascii_case(name));
-    let known = known.with_context(|| {
-        let offered: Vec<_> = offered.iter().map(String::as_str).collect();
-        let hint = suggestion(name, &offered);
-        format!("the engine has no option `{name}`; {hint}")
-    })?;
-    Ok(format!("setoption name {known} value {value}"))
 }

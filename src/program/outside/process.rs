@@ -1,6 +1,7 @@
 //! An engine's process: commands out, and replies back within limits.
 
 use std::io;
+use std::str::SplitWhitespace;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
@@ -22,6 +23,17 @@ pub enum Failure {
     Closed,
     #[error("the engine flooded its output")]
     Flooded,
+}
+
+/// All that an engine may say.
+const REPLIES: [&str; 8] = [
+    "id", "uciok", "readyok", "bestmove", "copyprotection", "registration", "info", "option",
+];
+
+/// A line's command and the words after it. As UCI asks, unknown words before it are skipped.
+pub fn reply(line: &str) -> Option<(&str, SplitWhitespace<'_>)> {
+    let mut words = line.split_whitespace();
+    Some((words.find(|word| REPLIES.contains(word))?, words))
 }
 
 pub struct Process {
@@ -79,7 +91,7 @@ impl Process {
         let mut lines = Vec::new();
         while let Some(wait) = deadline.checked_duration_since(clock::now()) {
             match self.receive(wait)? {
-                Some(line) if line.trim() == reply => return Ok(lines),
+                Some(line) if self::reply(&line).is_some_and(|(word, _)| word == reply) => return Ok(lines),
                 line => lines.extend(line),
             }
         }

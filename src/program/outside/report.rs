@@ -31,6 +31,8 @@ fn score(unit: &str, amount: i32) -> Option<i32> {
 pub struct Report {
     pub progress: Progress,
     pub nodes: Option<u64>,
+    /// "at least" or "at most", if the last score was no more than that.
+    pub bound: Option<&'static str>,
     pub iterations: Vec<Iteration>,
 }
 
@@ -54,10 +56,15 @@ impl Report {
         let score = score(after("score", 1)?, after("score", 2)?.parse().ok()?)?;
         let best = after("pv", 1).and_then(|text| legal_move(game, text));
         self.progress.score = Some(score);
+        self.bound = words.iter().find_map(|word| match *word {
+            "lowerbound" => Some("at least"),
+            "upperbound" => Some("at most"),
+            _ => None,
+        });
         self.progress.best = best.or(self.progress.best);
         let depth = after("depth", 1)?.parse().ok()?;
         self.progress.depth = Some(depth);
-        if words.contains(&"lowerbound") || words.contains(&"upperbound") {
+        if self.bound.is_some() {
             return None;
         }
         let iteration = Iteration {
@@ -102,6 +109,7 @@ mod tests {
             .collect();
         assert_eq!(passes, [(1, 10, 30)]);
         assert_eq!((report.progress.score, report.nodes), (Some(30), Some(50)));
+        assert_eq!(report.bound, Some("at least"));
     }
 
     #[test]

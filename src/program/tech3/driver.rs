@@ -15,6 +15,7 @@ use crate::program::{Answer, Event, Flow, Iteration, Outcome, Progress};
 
 /// The depth to which the routine raises the root when it has proved a mate.
 pub const MATE_DEPTH: u32 = 31;
+const FIRST_DEPTH: u32 = 2;
 pub const WIN: i32 = 63;
 
 /// Where the routine returns to, and the save area that a caller must provide.
@@ -28,10 +29,21 @@ pub struct Horizon {
     pub cycles: Cycles,
 }
 
+/// The depth that an iteration set out for, from the one that its record has.
+pub fn look_ahead(depth: u32, iterations_before: usize) -> u32 {
+    match depth {
+        MATE_DEPTH => FIRST_DEPTH + iterations_before as u32,
+        depth => depth,
+    }
+}
+
 /// One call of the routine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Call {
+    /// That of its iteration.
     pub depth: i32,
+    /// What the routine is given: more than `depth` if a mate has raised it.
+    raised_depth: i32,
     pub alpha: i32,
     pub beta: i32,
     pub is_re_search: bool,
@@ -67,7 +79,7 @@ impl Driver {
             horizon,
             material,
             value: material,
-            call: Call::expecting(material, 2),
+            call: Call::expecting(material, FIRST_DEPTH as i32),
             iterations: Vec::new(),
             claimed: None,
         };
@@ -101,7 +113,7 @@ impl Driver {
     fn make_call(&mut self, call: Call) {
         self.call = call;
         let (machine, layout) = (&mut self.machine, &self.layout);
-        set_halfword(machine, layout.depth, call.depth);
+        set_halfword(machine, layout.depth, call.raised_depth);
         set_halfword(machine, layout.alpha, call.alpha);
         set_halfword(machine, layout.minus_beta, -call.beta);
         // The original clears this whenever it generates moves.
@@ -180,15 +192,17 @@ impl Call {
     fn expecting(value: i32, depth: i32) -> Self {
         Self {
             depth,
+            raised_depth: depth,
             alpha: value - 1,
             beta: value + 1,
             is_re_search: false,
         }
     }
 
-    fn re_search(depth: i32) -> Self {
+    fn re_search(self, raised_depth: i32) -> Self {
         Self {
-            depth,
+            depth: self.depth,
+            raised_depth,
             alpha: -WIN,
             beta: WIN,
             is_re_search: true,
@@ -233,14 +247,18 @@ impl EmulatedSearch for Driver {
         }
         // The depth is the root's own variable, which a mate raises. It never falls, so that
         // the iterations end whatever an edited listing leaves there.
-        let depth = self.halfword(self.layout.depth).max(self.call.depth);
+        let depth = self.halfword(self.layout.depth).max(self.call.raised_depth);
         let result = self.halfword(self.layout.best);
         if result != self.value && !self.call.is_re_search {
-            self.make_call(Call::re_search(depth));
+            self.make_call(self.call.re_search(depth));
             return Flow::Continue;
         }
         self.value = result;
-        events.push(Event::Iteration(self.complete_iteration(depth as u32)));
+        // The record keeps a raised depth, as the thesis printed it. Watchers hear the true one.
+        events.push(Event::Iteration(Iteration {
+            depth: self.call.depth as u32,
+            ..self.complete_iteration(depth as u32)
+        }));
         if depth as u32 >= self.horizon.depth || self.cycles() >= self.horizon.cycles {
             return Flow::Stop;
         }

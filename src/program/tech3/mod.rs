@@ -26,7 +26,7 @@ use crate::asm::Isa;
 use crate::chess::{Game, balance};
 use crate::machine::{Clock, Cycles};
 use crate::rom::{EditionKind, Rom};
-pub use driver::MATE_DEPTH;
+pub use driver::{MATE_DEPTH, look_ahead};
 use driver::{Driver, Horizon, WIN};
 use layout::Layout;
 

@@ -1,5 +1,7 @@
 //! JUnit XML: one test case a record.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use askama::filters::{Html, escape};
 
@@ -17,6 +19,23 @@ pub struct Junit {
     errors: usize,
     skipped: usize,
     seconds: f64,
+    names: Names,
+}
+
+/// How often each class has had each name. Of cases that share both, GitLab keeps only one.
+#[derive(Default)]
+struct Names(HashMap<(String, String), usize>);
+
+impl Names {
+    /// The name itself the first time, and then with `#2`, `#3` and so on.
+    fn unique(&mut self, class: &str, name: String) -> String {
+        let uses = self.0.entry((class.to_owned(), name.clone())).or_default();
+        *uses += 1;
+        match *uses {
+            1 => name,
+            number => self.unique(class, format!("{name} #{number}")),
+        }
+    }
 }
 
 enum Ending {
@@ -42,7 +61,8 @@ impl Junit {
         let seconds = record.machine_seconds.unwrap_or(0.0);
         self.seconds += seconds;
         let class = format!("{} ({})", record.program, record.edition);
-        case(&class, &record.id, seconds, ending)
+        let note = record.note.as_deref();
+        case(&mut self.names, [&class, &record.id], seconds, ending, note)
     }
 }
 
@@ -99,22 +119,39 @@ impl Layout for Junit {
     }
 
     fn closing(&self, run: &Run) -> Result<String> {
-        let refused = (run.survey.faults.iter())
-            .map(|fault| case("refused records", fault, 0.0, Ending::Error(fault.clone())));
+        let mut names = Names::default();
+        let refused = run.survey.faults.iter().map(|fault| {
+            let ending = Ending::Error(fault.clone());
+            case(&mut names, ["refused records", fault], 0.0, ending, None)
+        });
         Ok(refused.collect::<String>() + "  </testsuite>\n</testsuites>\n")
     }
 }
 
-fn case(class: &str, name: &str, seconds: f64, ending: Ending) -> String {
-    let (class, name) = (text(class), text(name));
+fn case(
+    names: &mut Names,
+    [class, name]: [&str; 2],
+    seconds: f64,
+    ending: Ending,
+    note: Option<&str>,
+) -> String {
+    let class = text(class);
+    let name = names.unique(&class, text(name));
     let start = format!(r#"    <testcase classname="{class}" name="{name}" time="{seconds:.3}""#);
-    let (element, message) = match &ending {
-        Ending::Passed => return format!("{start}/>\n"),
-        Ending::Failed(message) => ("failure", text(message)),
-        Ending::Error(message) => ("error", text(message)),
-        Ending::Skipped(message) => ("skipped", text(message)),
+    // GitLab shows an element's body, and Jenkins its message.
+    let element = |element: &str, message: &str| {
+        let (message, note) = (text(message), note.map(|note| format!(": {}", text(note))));
+        let note = note.unwrap_or_default();
+        format!("<{element} message=\"{message}\">{message}{note}</{element}>")
     };
-    format!("{start}>\n      <{element} message=\"{message}\"/>\n    </testcase>\n")
+    let inside = match (&ending, note) {
+        (Ending::Passed, None) => return format!("{start}/>\n"),
+        (Ending::Passed, Some(note)) => format!("<system-out>{}</system-out>", text(note)),
+        (Ending::Failed(message), _) => element("failure", message),
+        (Ending::Error(message), _) => element("error", message),
+        (Ending::Skipped(message), _) => element("skipped", message),
+    };
+    format!("{start}>\n      {inside}\n    </testcase>\n")
 }
 
 /// XML has no way to write control characters, nor U+FFFE and U+FFFF.

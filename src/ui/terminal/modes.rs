@@ -63,7 +63,7 @@ pub(super) fn suspend() -> io::Result<()> {
     #[cfg(unix)]
     {
         restore();
-        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
+        host::process::stop_group()?;
     }
     set()
 }
