@@ -2,12 +2,15 @@
 
 mod common;
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 
 use common::User;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
 /// The address of a mirror, and the paths that it is asked for.
 fn serve(respond: impl Fn(&str) -> Vec<u8> + Send + 'static) -> (String, Receiver<String>) {
@@ -42,7 +45,7 @@ fn download(user: &User, mirror: &str, args: &[&str], answer: &str) -> (Option<i
     let mut command = user.relive(&["roms", "download", "--mirror", mirror]);
     let output = command
         .args(args)
-        .env("NO_PROXY", "127.0.0.1")
+        .env("no_proxy", "127.0.0.1")
         .write_stdin(answer)
         .output()
         .unwrap();
@@ -124,4 +127,86 @@ fn a_mirror_that_redirects_fills_the_store_once() {
         assert_eq!(requests.try_iter().count(), expected_requests);
     }
     assert_eq!(user.output(&["roms"]).matches(" imported ").count(), 4);
+}
+
+/// Standard error of a download that has only these variables, and fails.
+fn failure_with(user: &User, mirror: &str, variables: &[(&str, &str)]) -> String {
+    let mut command = user.relive(&["roms", "download", "sargon", "--yes", "--mirror", mirror]);
+    for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy", "ssl_cert_dir"] {
+        command.env_remove(name).env_remove(name.to_uppercase());
+    }
+    let done = command.envs(variables.iter().copied()).assert().code(2);
+    String::from_utf8(done.get_output().stderr.clone()).unwrap()
+}
+
+#[test]
+fn proxies_are_chosen_as_curl_chooses_them() {
+    let (mirror, _) = serve(|_| response("404 Not Found", 0, b""));
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let proxy = listener.local_addr().unwrap();
+    let (sender, first_bytes) = channel();
+    thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let mut bytes = [0; 1024];
+            let _ = stream.read(&mut bytes);
+            let _ = sender.send(bytes[0]);
+            let _ = stream.write_all(&response("403 Forbidden", 0, b""));
+        }
+    });
+    let (http, socks) = (&*format!("http://{proxy}"), &*format!("socks5://{proxy}"));
+    let exempt = ("NO_PROXY", "localhost, 127.0.0.1");
+    for (variables, first_byte, told) in [
+        (&[("HTTPS_PROXY", http)][..], None, "status 404"),
+        (&[("http_proxy", http), exempt], None, "status 404"),
+        (&[("http_proxy", http)], Some(b'C'), "refused a tunnel"),
+        (&[("ALL_PROXY", socks)], Some(5), "proxy of ALL_PROXY"),
+        (&[("ALL_PROXY", "gopher://127.0.0.1")], None, "ALL_PROXY is not"),
+    ] {
+        let shown = failure_with(&User::new(), &mirror, variables);
+        assert!(shown.contains(told), "{variables:?}: {shown}");
+        assert_eq!(first_bytes.try_recv().ok(), first_byte, "{variables:?}");
+    }
+}
+
+/// Other systems keep their certificates where no variable reaches.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_mirror_is_trusted_if_the_system_trusts_its_issuer() {
+    let user = User::new();
+    let certify = |name: &str, more: &str| {
+        let line = format!(
+            "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} \
+             -keyout {name}.key -out {name}.pem {more}"
+        );
+        let mut openssl = std::process::Command::new("openssl");
+        let done = openssl.args(line.split_whitespace()).current_dir(user.folder()).output();
+        done.is_ok_and(|done| done.status.success())
+    };
+    let signed = "-CA campus.pem -CAkey campus.key \
+                  -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    if !(certify("campus", "") && certify("other", "") && certify("mirror", signed)) {
+        return common::skip("openssl 3 is not installed");
+    }
+    #[expect(deprecated, reason = "as in the program itself")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let chain = vec![CertificateDer::from_pem_slice(user.read("mirror.pem").as_bytes()).unwrap()];
+    let key = PrivateKeyDer::from_pem_slice(user.read("mirror.key").as_bytes()).unwrap();
+    let config = rustls::ServerConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .and_then(|config| config.with_no_client_auth().with_single_cert(chain, key));
+    let config = Arc::new(config.unwrap());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mirror = format!("https://{}", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let connection = rustls::ServerConnection::new(Arc::clone(&config)).unwrap();
+            let mut stream = rustls::StreamOwned::new(connection, stream);
+            let _ = stream.read(&mut [0; 1024]);
+            let _ = stream.write_all(&response("404 Not Found", 0, b""));
+        }
+    });
+    for (file, told) in [("campus.pem", "status 404"), ("other.pem", "does not trust")] {
+        let shown = failure_with(&user, &mirror, &[("SSL_CERT_FILE", file)]);
+        assert!(shown.contains(told), "{shown}");
+    }
 }

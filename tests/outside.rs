@@ -116,6 +116,22 @@ mod misbehaving {
     }
 
     #[test]
+    fn options_are_checked_and_unknown_words_are_skipped() {
+        let user = User::new();
+        let on_uci = "echo option name Elo type spin default 5 min 1 max 9
+            echo option name UCI_Chess960 type check default false
+            echo option name Clear type button; echo joho uciok;; setoption) echo $rest >> set";
+        let engine = engine(&user, on_uci, "echo joho bestmove hm e2e4 ponder e7e5", 20.0);
+        for (option, cause) in [("Elo=10", "1 to 9"), ("UCI_Chess960=true", "standard chess")] {
+            let refusal = user.refusal(&["solve", &format!("{engine},option.{option}"), "startpos"]);
+            assert!(refusal.contains(cause), "{refusal}");
+        }
+        let records = user.records(&["solve", &format!("{engine},option.Clear"), "startpos"]);
+        assert_eq!(records[0]["move"], "e2e4");
+        assert!(user.read("set").starts_with("name Clear\n"));
+    }
+
+    #[test]
     fn a_crashed_engine_is_started_again_for_the_next_position() {
         let user = User::new();
         let on_go = "[ -e crashed ] && echo bestmove b3b2 || { : > crashed; exit 1; }";

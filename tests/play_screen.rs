@@ -266,3 +266,19 @@ fn ascii_means_letters_and_nothing_else() {
     wait_for_moves(&mut terminal, "R N B K Q B N R");
     assert!(terminal.text().is_ascii());
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_z_stops_the_script_around_the_game_too() {
+    let user = User::new();
+    let variables = [("RELIVE", common::BINARY), ("PS1", "ready> ")];
+    let mut shell = Terminal::start_program("sh", &user, &["-i"], (80, 24), &variables);
+    shell.enter(r#"sh -c '"$RELIVE" sargon; echo status=$?'"#);
+    shell.wait_for("Spracklen");
+    shell.control('z');
+    shell.wait_for("Stopped");
+    shell.enter("fg");
+    shell.wait_for("Spracklen");
+    shell.enter("quit");
+    shell.wait_for("status=0");
+}

@@ -238,3 +238,44 @@ fn polyglot_gets_a_move() {
     adapter.send("quit");
     adapter.finish();
 }
+
+#[test]
+fn mates_and_depths_are_true_for_every_program() {
+    let user = User::new();
+    let in_one = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
+    let in_two = "position fen 7k/8/5K2/8/8/8/8/R7 w - - 0 1";
+    let mated = "position fen 7k/8/6K1/8/8/8/8/R7 b - - 0 1";
+    for program in ["microchess", "sargon", "tech3", "atlas", "sd-chess"] {
+        let mut engine = start(&user, &["uci", program]);
+        let questions = [
+            (in_one, "mate 1", "1"),
+            (in_one, "depth 5", "1"),
+            (in_two, "mate 2", "2"),
+            (mated, "depth 3", "-1"),
+        ];
+        // Microchess sees no further than its own mate in one.
+        let asked = if program == "microchess" { 2 } else { 4 };
+        for (position, limit, moves) in &questions[..asked] {
+            let lines = engine.ask(&format!("{position}\ngo {limit}"), "bestmove");
+            assert!(says(&lines, " mate "), "{program}, {limit}: {lines:#?}");
+            assert_eq!(field(&lines, "mate"), *moves, "{program}, {limit}");
+            assert!(field(&lines, "depth").parse::<u32>().unwrap() <= 5);
+        }
+    }
+}
+
+/// python-chess, on which lichess-bot runs, refuses an option that the engine does not declare.
+#[test]
+fn the_manuals_options_for_lichess_bot_are_declared_and_taken() {
+    let (_, block) = include_str!("../docs/uci.md").split_once("uci_options:\n").unwrap();
+    let options = block.lines().map_while(|line| line.trim().split_once(": "));
+    let user = User::new();
+    let mut engine = Engine::start(user.process(&[]));
+    let greeting = engine.ask("uci", "uciok");
+    for (name, value) in options {
+        assert!(says(&greeting, &format!("option name {name} type")), "{name}");
+        engine.send(&format!("setoption name {name} value {}", value.trim_matches('"')));
+    }
+    let replies = engine.ask("isready", "readyok");
+    assert_eq!(replies, ["info string sargon:ply=3, edition replica", "readyok"]);
+}

@@ -15,12 +15,16 @@ use crate::program::{Limits, Spec};
 const MOVE_TIME_HELD_BACK: f64 = 0.1;
 /// Beyond what any program reaches; each cuts it to its own limit.
 const MAX_DEPTH: u32 = 64;
+/// What null moves and reductions may take off the line of a mate.
+const REDUCED_PLIES: u32 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
     /// Searched in turn; the last that is completed counts. Empty for the level of the options.
     pub levels: Vec<&'static Level>,
     pub limits: Limits,
+    /// The search ends at a mate in so many moves, or fewer.
+    pub mate: Option<u32>,
     pub speed: Speed,
     /// No level or iteration is started that is not likely to end by then.
     pub target: Option<Duration>,
@@ -32,6 +36,10 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(go: &Go, spec: &Spec, options: &Options, mover: Color) -> Self {
+        let go = &Go {
+            depth: go.depth.or(go.mate.map(|moves| depth_for_mate(spec, moves))),
+            ..go.clone()
+        };
         let has_machine = spec.entry().hardware.is_some();
         let time = WallTime::new(go, options.overhead.as_secs_f64(), mover);
         let mut plan = Self {
@@ -46,13 +54,14 @@ impl Plan {
             } else {
                 Speed::Max
             },
+            mate: go.mate,
             target: None,
             deadline: time.most.map(Duration::from_secs_f64),
             remark: None,
         };
         if !is_level_open(spec) {
             plan.hold_level(go, spec);
-        } else if time.most.is_some() || go.nodes.is_some() || go.infinite {
+        } else if time.most.is_some() || go.nodes.is_some() || go.mate.is_some() || go.infinite {
             plan.pick_level(go, spec, &time);
         } else {
             plan.limits.depth = go.depth;
@@ -121,6 +130,17 @@ impl WallTime {
             share: share.zip(most).map(|(share, most)| share.min(most)),
             most,
         }
+    }
+}
+
+/// Where `go mate` gives up. A mate shows only at the ply after it, which has no legal move.
+fn depth_for_mate(spec: &Spec, moves: u32) -> u32 {
+    let levels = &spec.entry().levels;
+    let is_named = (levels.steps.iter()).any(|level| level.value.parse::<u32>().is_err());
+    match (is_named, levels.deepens) {
+        (true, _) => MAX_DEPTH,
+        (false, true) => 2 * moves + REDUCED_PLIES,
+        (false, false) => 2 * moves,
     }
 }
 

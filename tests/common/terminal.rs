@@ -39,10 +39,21 @@ impl Terminal {
     pub fn start_with(
         user: &User,
         args: &[&str],
+        size: (u16, u16),
+        variables: &[(&str, &str)],
+    ) -> Self {
+        Self::start_program(BINARY, user, args, size, variables)
+    }
+
+    /// For another program than relive, such as a shell.
+    pub fn start_program(
+        program: &str,
+        user: &User,
+        args: &[&str],
         (columns, rows): (u16, u16),
         variables: &[(&str, &str)],
     ) -> Self {
-        let mut command = CommandBuilder::new(BINARY);
+        let mut command = CommandBuilder::new(program);
         command.args(args);
         command.cwd(user.folder());
         command.env("RELIVE_HOME", user.store());

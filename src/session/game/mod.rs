@@ -26,6 +26,8 @@ pub use start::{Origin, Start};
 /// What the speed key goes through.
 const SPEEDS: [Speed; 3] = [Speed::Max, Speed::AUTHENTIC, Speed::Times(10.0)];
 
+const STOPPED: &str = "the search was stopped, and this was its best move so far";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
     Plain(String),
@@ -164,8 +166,10 @@ impl GameSession {
                 self.tell(Notice::Plain(format!("{name} plays {played}")));
                 let note = answer.note.as_ref().map(|note| format!("({note})"));
                 self.notices.extend(note.map(Notice::Plain));
-                self.play(best, answer.note.clone());
+                let stopped = (answer.outcome == Outcome::Budget).then(|| STOPPED.to_owned());
+                self.play(best, answer.note.clone().or(stopped));
             }
+            (Outcome::Resign, _) if answer.arbiter => self.concede(format!("{name} loses: {cause}")),
             (Outcome::Resign, _) => {
                 self.concede(format!("{name} resigns, though it has a legal move"));
             }

@@ -19,8 +19,8 @@ pub struct Opponent {
 }
 
 impl Opponent {
-    pub fn new(spec: Spec) -> Result<Self> {
-        let program = spec.build()?;
+    pub fn new(mut spec: Spec) -> Result<Self> {
+        let program = spec.pin()?;
         Ok(Self {
             spec,
             edition: program.edition(),

@@ -16,6 +16,8 @@ use crate::support::text::is_control;
 const PROGRAM: &str = "Program";
 /// The same as UTF-8 in hex, if it has a character that a tag cannot hold.
 const PROGRAM_HEX: &str = "ProgramHex";
+/// Of what ran, if that came from the user's files.
+const HASH: &str = "Hash";
 /// `white` or `black`.
 const PLAYER_SIDE: &str = "PlayerSide";
 /// Why a finished game ended, in words.
@@ -48,6 +50,7 @@ pub fn write_tags(pgn: &mut PgnGame, opponent: &Opponent, player: Color, end: Op
         pgn.set_tag(PROGRAM_HEX, hex::encode(program));
     }
     pgn.set_tag("Edition", opponent.edition);
+    (opponent.spec.hash().iter()).for_each(|hash| pgn.set_tag(HASH, hash));
     pgn.set_tag(PLAYER_SIDE, player);
     if let Some(verdict) = end {
         pgn.set_tag("Result", verdict.outcome);
@@ -71,6 +74,14 @@ pub fn program(pgn: &PgnGame) -> Result<Spec> {
         (pgn.tag(PROGRAM_HEX)).and_then(|tag| String::from_utf8(hex::decode(tag).ok()?).ok());
     let program = exact.as_deref().or(pgn.tag(PROGRAM));
     program.context("it has no Program tag")?.parse()
+}
+
+/// Whether the files of the game's program now give other code than it was played with.
+pub fn has_program_changed(pgn: &PgnGame) -> bool {
+    pgn.tag(HASH).is_some_and(|then| {
+        let now = program(pgn).and_then(|spec| spec.build());
+        now.is_ok_and(|now| now.hash().as_deref() != Some(then))
+    })
 }
 
 pub fn player(pgn: &PgnGame) -> Option<Color> {

@@ -59,6 +59,7 @@ impl Start {
         let text = read_text(&path, pgn::MAX_FILE_BYTES)?;
         let pgn = read_game(&path, &text, None)?;
         let verdict = record::verdict(&pgn);
+        let pgn = mark_change_of_program(pgn);
         let mut session = record::program(&pgn)
             .and_then(|saved| self.session(pgn, Some(saved)))
             .with_context(|| format!("cannot resume {}", path.display()))?;
@@ -82,6 +83,19 @@ impl Start {
         }
         Ok(session)
     }
+}
+
+/// A student may well edit a listing and play on, but the game must say so.
+fn mark_change_of_program(mut pgn: PgnGame) -> PgnGame {
+    const CHANGED: &str = "the program's file was changed at this point of the game";
+    if record::has_program_changed(&pgn) {
+        pgn.warnings.push(CHANGED.to_owned());
+        let comment = pgn.comments.entry(pgn.game.moves().len()).or_default();
+        if !comment.contains(CHANGED) {
+            *comment += &format!(" ({CHANGED})");
+        }
+    }
+    pgn
 }
 
 fn read_game(path: &Path, text: &str, number: Option<usize>) -> Result<PgnGame> {

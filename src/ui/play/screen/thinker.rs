@@ -71,6 +71,7 @@ impl Thinker {
             shared: Arc::clone(&shared),
             pace: Pace::new(session.speed),
             keystroke,
+            completed_depth: None,
             notify,
         };
         let question = session.question();
@@ -123,6 +124,7 @@ struct Watcher<F> {
     shared: Arc<Shared>,
     pace: Pace,
     keystroke: Duration,
+    completed_depth: Option<u32>,
     notify: F,
 }
 
@@ -133,7 +135,7 @@ impl<F: Fn()> Watcher<F> {
         self.progress(&Progress {
             best: answer.best,
             score: answer.score,
-            depth: (answer.iterations.last().map(|pass| pass.depth)).or(last.depth),
+            depth: self.completed_depth.or(last.depth),
             arcs: answer.arcs.unwrap_or(last.arcs),
             machine_seconds: answer.machine_seconds,
         });
@@ -168,7 +170,7 @@ impl<F: Fn()> Observer for Watcher<F> {
     fn event(&mut self, event: Event) {
         let mut state = self.shared.lock();
         match event {
-            Event::Iteration(_) => {}
+            Event::Iteration(pass) => self.completed_depth = Some(pass.depth),
             Event::Display(segments) => state.report.display = Some(segments),
             Event::Key(key) => {
                 if state.report.keys.len() < MAX_KEYS_SHOWN_SLOWLY && !state.stop {
