@@ -26,8 +26,22 @@ struct Step<'a> {
 
 impl Step<'_> {
     fn is_unfinished(&self) -> bool {
-        self.command.ends_with('\\')
-            || self.command.contains("<<'EOF'") && !self.command.ends_with("\nEOF")
+        self.command.ends_with('\\') || self.command.matches('\'').count() % 2 == 1
+    }
+
+    fn shows(&self, start: &str) -> bool {
+        self.shown.iter().any(|line| line.starts_with(start))
+    }
+
+    /// Whether it has one of the three forms that the page can run.
+    fn needs_no_shell(&self) -> bool {
+        let unquoted: String = self.command.split('\'').step_by(2).collect();
+        let unquoted = unquoted.replace("\\\n", "");
+        let is_plain = |c: char| c.is_alphanumeric() || " -+=:,./_".contains(c);
+        ["relive ", "echo  | relive ", "echo  > "]
+            .iter()
+            .filter_map(|form| unquoted.strip_prefix(form))
+            .any(|rest| rest.chars().all(is_plain))
     }
 }
 
@@ -61,7 +75,7 @@ fn fits(shown: &[&str], printed: &[&str]) -> bool {
     }
 }
 
-/// Runs the steps in one shell, so that its variables last, and gives standard output and error.
+/// Runs the steps in a shell, and gives standard output and error.
 fn run(steps: &[Step]) -> (String, String) {
     let user = User::new();
     let tools = user.folder().join("bin");
@@ -71,7 +85,11 @@ fn run(steps: &[Step]) -> (String, String) {
     let path = env::var_os("PATH").unwrap();
     let path = env::join_paths(iter::once(tools).chain(env::split_paths(&path))).unwrap();
     let script: String = (steps.iter())
-        .map(|step| format!("{}\necho \"{END}$?\"\n", step.command))
+        .map(|step| {
+            let is_merged = step.shows("error:") || step.shows("warning:");
+            let merging = if is_merged { " 2>&1" } else { "" };
+            format!("{}{merging}\necho \"{END}$?\"\n", step.command)
+        })
         .collect();
     let done = Command::new("sh")
         .args(["-c", &script])
@@ -101,7 +119,7 @@ fn faults(name: &str, page: &str) -> Vec<String> {
         rest = after;
         let lines: Vec<_> = printed.lines().map(str::trim_end).collect();
         // Status 1 only says that a run differs from its baseline.
-        if !matches!(status, "0" | "1") {
+        if !matches!(status, "0" | "1") && !step.shows("error:") {
             faults.push(format!("{place}\nhad status {status}:\n{errors}"));
         } else if !fits(&step.shown, &lines) {
             let shown = step.shown.join("\n");
@@ -135,21 +153,25 @@ fn the_lessons_show_what_their_commands_print() {
 }
 
 #[test]
-fn every_page_starts_by_setting_imported_originals_aside() {
+fn every_step_can_run_in_the_page() {
     let pages = pages();
     assert_eq!(pages.len(), 12);
     for path in pages {
-        let page = fs::read_to_string(&path).unwrap();
-        let first = &steps(&page)[0].command;
-        assert_eq!(first, "export RELIVE_HOME=$PWD/store", "{}", path.display());
+        for step in steps(&fs::read_to_string(&path).unwrap()) {
+            let place = format!("{}:{}", path.display(), step.line);
+            assert!(step.needs_no_shell(), "{place} needs a shell");
+        }
     }
+    let refused = "```console\n$ relive solve $P\n$ relive asm a | cat\n$ sed p a\n```";
+    assert!(!steps(refused).iter().any(Step::needs_no_shell));
 }
 
 #[test]
 fn a_page_that_is_wrong_is_caught() {
     let count = |block| faults("page", &format!("```console\n{block}\n```\n")).len();
-    assert_eq!(count("$ N=4\n$ seq \\\n  $N\n1\n...\n4"), 0);
-    assert_eq!(count("$ cat <<'EOF'\n$ a\nEOF\n..."), 0);
+    assert_eq!(count("$ seq \\\n  4\n1\n...\n4"), 0);
+    assert_eq!(count("$ echo '\n$ a'\n..."), 0);
+    assert_eq!(count("$ relive asm a\nerror: something else"), 1);
     assert_eq!(count("$ seq 3\n1\n3"), 1);
     assert_eq!(count("$ seq 3\n...\n2"), 1);
     assert_eq!(count("$ seq 1"), 1);

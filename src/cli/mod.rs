@@ -4,6 +4,7 @@ mod advice;
 mod asm;
 mod debug;
 mod diff;
+mod edit;
 mod explain;
 mod flags;
 mod kim1;
@@ -55,6 +56,7 @@ enum Command {
     Debug(debug::Args),
     Kim1(kim1::Args),
     Asm(asm::Args),
+    Edit(edit::Args),
     Perft(perft::Args),
     Roms(roms::Args),
     Man(manual::Man),
@@ -139,6 +141,7 @@ fn run(command_line: CommandLine) -> Result<Status> {
         Command::Debug(args) => debug::run(args),
         Command::Kim1(args) => kim1::run(args),
         Command::Asm(args) => asm::run(args),
+        Command::Edit(args) => edit::run(&args),
         Command::Perft(args) => perft::run(args),
         Command::Roms(args) => roms::run(args),
         Command::Man(args) => manual::man(args),
