@@ -63,3 +63,16 @@ fn a_refusal_loses_nothing() {
         ("old".into(), BLINK.into())
     );
 }
+
+#[test]
+fn an_edit_writes_a_copy_and_loses_nothing() {
+    let user = user();
+    let edit = |out| ["edit", "blink.A65", "--replace", "INC", "DEC", "--out", out];
+    user.write("down.a65", "earlier work");
+    let shown = user.output(&edit("down.a65"));
+    assert!(shown.contains("\n+LOOP    DEC $1700\n"), "{shown}");
+    assert_eq!(user.read("down.a65"), BLINK.replace("INC", "DEC"));
+    assert_eq!(user.read("down.a65.bak"), "earlier work");
+    user.refusal(&edit("blink.A65"));
+    assert_eq!(user.read("blink.A65"), BLINK);
+}

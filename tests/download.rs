@@ -132,7 +132,13 @@ fn a_mirror_that_redirects_fills_the_store_once() {
 /// Standard error of a download that has only these variables, and fails.
 fn failure_with(user: &User, mirror: &str, variables: &[(&str, &str)]) -> String {
     let mut command = user.relive(&["roms", "download", "sargon", "--yes", "--mirror", mirror]);
-    for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy", "ssl_cert_dir"] {
+    for name in [
+        "http_proxy",
+        "https_proxy",
+        "all_proxy",
+        "no_proxy",
+        "ssl_cert_dir",
+    ] {
         command.env_remove(name).env_remove(name.to_uppercase());
     }
     let done = command.envs(variables.iter().copied()).assert().code(2);
@@ -160,7 +166,11 @@ fn proxies_are_chosen_as_curl_chooses_them() {
         (&[("http_proxy", http), exempt], None, "status 404"),
         (&[("http_proxy", http)], Some(b'C'), "refused a tunnel"),
         (&[("ALL_PROXY", socks)], Some(5), "proxy of ALL_PROXY"),
-        (&[("ALL_PROXY", "gopher://127.0.0.1")], None, "ALL_PROXY is not"),
+        (
+            &[("ALL_PROXY", "gopher://127.0.0.1")],
+            None,
+            "ALL_PROXY is not",
+        ),
     ] {
         let shown = failure_with(&User::new(), &mirror, variables);
         assert!(shown.contains(told), "{variables:?}: {shown}");
@@ -179,7 +189,10 @@ fn a_mirror_is_trusted_if_the_system_trusts_its_issuer() {
              -keyout {name}.key -out {name}.pem {more}"
         );
         let mut openssl = std::process::Command::new("openssl");
-        let done = openssl.args(line.split_whitespace()).current_dir(user.folder()).output();
+        let done = openssl
+            .args(line.split_whitespace())
+            .current_dir(user.folder())
+            .output();
         done.is_ok_and(|done| done.status.success())
     };
     let signed = "-CA campus.pem -CAkey campus.key \
@@ -205,7 +218,10 @@ fn a_mirror_is_trusted_if_the_system_trusts_its_issuer() {
             let _ = stream.write_all(&response("404 Not Found", 0, b""));
         }
     });
-    for (file, told) in [("campus.pem", "status 404"), ("other.pem", "does not trust")] {
+    for (file, told) in [
+        ("campus.pem", "status 404"),
+        ("other.pem", "does not trust"),
+    ] {
         let shown = failure_with(&user, &mirror, &[("SSL_CERT_FILE", file)]);
         assert!(shown.contains(told), "{shown}");
     }

@@ -121,9 +121,18 @@ mod misbehaving {
         let on_uci = "echo option name Elo type spin default 5 min 1 max 9
             echo option name UCI_Chess960 type check default false
             echo option name Clear type button; echo joho uciok;; setoption) echo $rest >> set";
-        let engine = engine(&user, on_uci, "echo joho bestmove hm e2e4 ponder e7e5", 20.0);
-        for (option, cause) in [("Elo=10", "1 to 9"), ("UCI_Chess960=true", "standard chess")] {
-            let refusal = user.refusal(&["solve", &format!("{engine},option.{option}"), "startpos"]);
+        let engine = engine(
+            &user,
+            on_uci,
+            "echo joho bestmove hm e2e4 ponder e7e5",
+            20.0,
+        );
+        for (option, cause) in [
+            ("Elo=10", "1 to 9"),
+            ("UCI_Chess960=true", "standard chess"),
+        ] {
+            let refusal =
+                user.refusal(&["solve", &format!("{engine},option.{option}"), "startpos"]);
             assert!(refusal.contains(cause), "{refusal}");
         }
         let records = user.records(&["solve", &format!("{engine},option.Clear"), "startpos"]);

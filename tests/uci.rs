@@ -267,15 +267,26 @@ fn mates_and_depths_are_true_for_every_program() {
 /// python-chess, on which lichess-bot runs, refuses an option that the engine does not declare.
 #[test]
 fn the_manuals_options_for_lichess_bot_are_declared_and_taken() {
-    let (_, block) = include_str!("../docs/uci.md").split_once("uci_options:\n").unwrap();
+    let (_, block) = include_str!("../docs/uci.md")
+        .split_once("uci_options:\n")
+        .unwrap();
     let options = block.lines().map_while(|line| line.trim().split_once(": "));
     let user = User::new();
     let mut engine = Engine::start(user.process(&[]));
     let greeting = engine.ask("uci", "uciok");
     for (name, value) in options {
-        assert!(says(&greeting, &format!("option name {name} type")), "{name}");
-        engine.send(&format!("setoption name {name} value {}", value.trim_matches('"')));
+        assert!(
+            says(&greeting, &format!("option name {name} type")),
+            "{name}"
+        );
+        engine.send(&format!(
+            "setoption name {name} value {}",
+            value.trim_matches('"')
+        ));
     }
     let replies = engine.ask("isready", "readyok");
-    assert_eq!(replies, ["info string sargon:ply=3, edition replica", "readyok"]);
+    assert_eq!(
+        replies,
+        ["info string sargon:ply=3, edition replica", "readyok"]
+    );
 }

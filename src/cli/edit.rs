@@ -8,9 +8,9 @@ use clap::ArgGroup;
 use similar::TextDiff;
 
 use super::Status;
-use super::asm::protect_listing;
+use super::roms::export::keep_edits;
 use crate::host;
-use crate::host::files::{MEGABYTE, read_text, write_atomically};
+use crate::host::files::{MEGABYTE, check_writable, read_text, update_atomically};
 use crate::support::edit::{self, Change, Edit};
 use crate::support::text::printable_lines;
 
@@ -45,8 +45,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let old = read_text(&args.listing, 4 * MEGABYTE)?;
     let new = edit::apply(&old, &args.edits())
         .with_context(|| format!("cannot edit {}", args.listing.display()))?;
-    protect_listing(&args.listing, &args.out)?;
-    write_atomically(&args.out, new.as_bytes())?;
+    check_writable(&args.out)?;
+    keep_edits(&args.out, new.as_bytes())?;
+    update_atomically(&args.out, new.as_bytes())?;
     let [from, to] = [&args.listing, &args.out].map(|path| path.display().to_string());
     let changes = (TextDiff::from_lines(&old, &new).unified_diff())
         .context_radius(1)

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::clock::SystemTime;
 use super::fs::{self, File};
-pub use super::guard::{check_outputs, check_unclaimed, forget_inputs, protect};
-use super::guard::{check_writable, is_first_warning};
+use super::guard::is_first_warning;
+pub use super::guard::{check_outputs, check_unclaimed, check_writable, forget_inputs, protect};
 use crate::support::text::{decode_file, format_name, is_binary};
 
 pub const MEGABYTE: u64 = 1 << 20;

@@ -83,7 +83,8 @@ pub fn check_unclaimed(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn check_writable(path: &Path) -> Result<()> {
+/// Refuses an input, a folder, and a place whose folder is missing.
+pub fn check_writable(path: &Path) -> Result<()> {
     let name = path.display();
     ensure!(!is_folder(path), "cannot write {name}: it is a folder");
     ensure!(

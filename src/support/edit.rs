@@ -55,7 +55,11 @@ fn find(lines: &[&str], words: &str) -> Result<usize> {
         ref many => {
             let first = many.iter().take(PLACES_NAMED);
             let numbers: Vec<_> = first.map(|index| (index + 1).to_string()).collect();
-            let more = if many.len() > PLACES_NAMED { ", ..." } else { "" };
+            let more = if many.len() > PLACES_NAMED {
+                ", ..."
+            } else {
+                ""
+            };
             bail!(
                 "`{words}` is in lines {}{more}; give words that only one line holds",
                 numbers.join(", ")

@@ -37,7 +37,9 @@ pub struct Plan {
 impl Plan {
     pub fn new(go: &Go, spec: &Spec, options: &Options, mover: Color) -> Self {
         let go = &Go {
-            depth: go.depth.or(go.mate.map(|moves| depth_for_mate(spec, moves))),
+            depth: go
+                .depth
+                .or(go.mate.map(|moves| depth_for_mate(spec, moves))),
             ..go.clone()
         };
         let has_machine = spec.entry().hardware.is_some();

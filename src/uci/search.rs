@@ -100,7 +100,8 @@ impl Searcher {
                 clock::since(told.begun) + clock::since(started).mul_f64(growth(&levels[step..]))
                     <= target
             });
-            if !(has_nodes && has_time && may_change) || answer.from_book || told.has_mate(question) {
+            if !(has_nodes && has_time && may_change) || answer.from_book || told.has_mate(question)
+            {
                 break;
             }
         }

@@ -9,7 +9,8 @@ const QUICK: &str = "tech3:depth=2";
 #[test]
 fn each_reader_warns_once_of_bytes_that_are_not_utf8() {
     let user = User::new();
-    let latin1 = |before: &str, after: &str| [before.as_bytes(), b"caf\xE9", after.as_bytes()].concat();
+    let latin1 =
+        |before: &str, after: &str| [before.as_bytes(), b"caf\xE9", after.as_bytes()].concat();
     user.write("a.pgn", latin1("1. e4 {", "} e5 *"));
     user.write("a.epd", latin1("# ", &format!("\n{BACK_RANK}")));
     user.write("a.z80", latin1("; ", &format!("\n{SARGON}")));
@@ -18,9 +19,18 @@ fn each_reader_warns_once_of_bytes_that_are_not_utf8() {
         ("a.pgn", "tech3 --pgn a.pgn"),
         ("a.pgn", "solve atlas:depth=1,book=a.pgn wac:1"),
         ("a.epd", "suite tech3:depth=2 --suite a.epd"),
-        ("a.epd", "match tech3:depth=2 tech3:depth=3 --games 2 --openings a.epd"),
-        ("a.z80", "suite sargon:ply=1,listing=a.z80 --only 1-2 --jobs 2"),
-        ("a.tsv", "solve microchess:level=super-blitz,patch=a.tsv wac:1"),
+        (
+            "a.epd",
+            "match tech3:depth=2 tech3:depth=3 --games 2 --openings a.epd",
+        ),
+        (
+            "a.z80",
+            "suite sargon:ply=1,listing=a.z80 --only 1-2 --jobs 2",
+        ),
+        (
+            "a.tsv",
+            "solve microchess:level=super-blitz,patch=a.tsv wac:1",
+        ),
     ] {
         let (_, warnings) = run(&user, line, "");
         let warning = format!("{file}:1: bytes that are not UTF-8");
@@ -32,7 +42,8 @@ fn each_reader_warns_once_of_bytes_that_are_not_utf8() {
 #[test]
 fn a_lichess_puzzle_is_asked_after_the_opponents_move() {
     let user = User::new();
-    let puzzles = "PuzzleId,FEN,Moves,Rating\nown01,6k1/5ppp/8/8/8/8/8/R3K3 b - - 0 30,g8h8 a1a8,600\n";
+    let puzzles =
+        "PuzzleId,FEN,Moves,Rating\nown01,6k1/5ppp/8/8/8/8/8/R3K3 b - - 0 30,g8h8 a1a8,600\n";
     user.write("puzzle.csv", puzzles);
     let records = user.records(&["suite", QUICK, "--suite", "puzzle.csv"]);
     let [record] = &records[..] else {
@@ -40,7 +51,11 @@ fn a_lichess_puzzle_is_asked_after_the_opponents_move() {
     };
     assert_eq!(record["fen"], "7k/5ppp/8/8/8/8/8/R3K3 w - - 1 31");
     assert!(record["id"] == "own01" && record["move"] == "a1a8" && record["solved"] == true);
-    let (piped, _) = run(&user, "suite tech3:depth=2 --suite - --format jsonl", puzzles);
+    let (piped, _) = run(
+        &user,
+        "suite tech3:depth=2 --suite - --format jsonl",
+        puzzles,
+    );
     assert_eq!(piped, format!("{record}\n"));
 }
 
@@ -48,19 +63,37 @@ fn a_lichess_puzzle_is_asked_after_the_opponents_move() {
 fn a_file_of_another_kind_gets_one_message() {
     let user = User::new();
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file("book.epd", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.start_file("book.epd", zip::write::SimpleFileOptions::default())
+        .unwrap();
     zip.write_all(NEARLY_DRAWN.as_bytes()).unwrap();
     user.write("zipped", zip.finish().unwrap().into_inner());
     user.write("page", "<!DOCTYPE html>\n<p>Not found\n".repeat(20));
     user.write("prose", b"Dear caf\xE9,\n".repeat(1500));
-    for (file, cause) in [("zipped", ".zip"), ("page", ".html"), ("prose", "prose:1: ")] {
-        for command in ["suite tech3 --only 2 --suite", "match tech3 sargon --openings"] {
+    for (file, cause) in [
+        ("zipped", ".zip"),
+        ("page", ".html"),
+        ("prose", "prose:1: "),
+    ] {
+        for command in [
+            "suite tech3 --only 2 --suite",
+            "match tech3 sargon --openings",
+        ] {
             let refusal = user.refusal(&words(&format!("{command} {file}")));
-            assert!(refusal.lines().count() == 1 && refusal.contains(cause), "{refusal}");
+            assert!(
+                refusal.lines().count() == 1 && refusal.contains(cause),
+                "{refusal}"
+            );
         }
     }
-    for line in ["sargon --pgn zipped", "solve sargon:listing=zipped wac:1", "diff zipped zipped"] {
-        assert!(user.refusal(&words(line)).contains("is a .zip file"), "{line}");
+    for line in [
+        "sargon --pgn zipped",
+        "solve sargon:listing=zipped wac:1",
+        "diff zipped zipped",
+    ] {
+        assert!(
+            user.refusal(&words(line)).contains("is a .zip file"),
+            "{line}"
+        );
     }
 }
 
@@ -68,17 +101,33 @@ fn a_file_of_another_kind_gets_one_message() {
 #[test]
 fn a_suite_is_read_only_as_far_as_the_last_position_asked_for() {
     let user = User::new();
-    user.write("a.pgn", "[Event\n\"a\"]\n1. e4 e5 2. Nf3 1-0\n{won}\n\n[Event \"b\"] 1. d4 *\n[Event \"c\"] *\n");
+    user.write(
+        "a.pgn",
+        "[Event\n\"a\"]\n1. e4 e5 2. Nf3 1-0\n{won}\n\n[Event \"b\"] 1. d4 *\n[Event \"c\"] *\n",
+    );
     let ids_and_warnings = |only: &str| {
         let line = format!("suite {QUICK} --suite a.pgn --every-move --format csv --only {only}");
         let (csv, warnings) = run(&user, &line, "");
-        let ids = csv.lines().skip(1).map(|row| row.split(',').next().unwrap());
+        let ids = csv
+            .lines()
+            .skip(1)
+            .map(|row| row.split(',').next().unwrap());
         (ids.collect::<Vec<_>>().join(" "), warnings)
     };
-    assert_eq!(ids_and_warnings("2-4"), ("1:1b 1:2w 6:1w".into(), String::new()));
-    assert_eq!(ids_and_warnings("1:2w,1"), ("1:1w 1:2w".into(), String::new()));
+    assert_eq!(
+        ids_and_warnings("2-4"),
+        ("1:1b 1:2w 6:1w".into(), String::new())
+    );
+    assert_eq!(
+        ids_and_warnings("1:2w,1"),
+        ("1:1w 1:2w".into(), String::new())
+    );
     assert_eq!(ids_and_warnings("3-").0, "1:2w 6:1w");
-    assert!(run(&user, "suite tech3:depth=2 --suite a.pgn --every-move", "").1.contains("left out"));
+    assert!(
+        run(&user, "suite tech3:depth=2 --suite a.pgn --every-move", "")
+            .1
+            .contains("left out")
+    );
 }
 
 #[test]
@@ -86,9 +135,17 @@ fn junit_names_are_unique_and_a_failure_has_its_reason_in_the_body() {
     let user = User::new();
     let record = |id: &str| format!("{BACK_RANK} bm Kd1; id \"{id}\";\n");
     user.write("a.epd", ["a", "a #2", "a", "a"].map(record).concat());
-    let (xml, _) = run(&user, "suite tech3:depth=2 --suite a.epd --format junit", "");
+    let (xml, _) = run(
+        &user,
+        "suite tech3:depth=2 --suite a.epd --format junit",
+        "",
+    );
     for name in ["a", "a #2", "a #2 #2", "a #3"] {
-        assert_eq!(xml.matches(&format!(" name=\"{name}\"")).count(), 1, "{xml}");
+        assert_eq!(
+            xml.matches(&format!(" name=\"{name}\"")).count(),
+            1,
+            "{xml}"
+        );
     }
     let body = format!(">expected Kd1, got Ra8# in {BACK_RANK}</failure>");
     assert_eq!(xml.matches(&body).count(), 4, "{xml}");
@@ -99,7 +156,10 @@ fn a_reader_sees_the_depth_at_which_a_mate_was_found_and_the_record_keeps_31() {
     let user = User::new();
     let records = user.records(&["solve", "tech3", BACK_RANK]);
     assert_eq!(records[0]["iterations"][0]["depth"], 31);
-    assert!(user.output(&["solve", "tech3", BACK_RANK]).contains("2 (mate)"));
+    assert!(
+        user.output(&["solve", "tech3", BACK_RANK])
+            .contains("2 (mate)")
+    );
 
     user.write("a.epd", BACK_RANK);
     let mut stored = records[0].clone();

@@ -13,7 +13,9 @@ fn every_writer_refuses_to_replace_an_input() {
         ("b.partial", BACK_RANK),
         ("engine.sh", "exit\n"),
     ];
-    inputs.iter().for_each(|(name, text)| user.write(name, text));
+    inputs
+        .iter()
+        .for_each(|(name, text)| user.write(name, text));
     std::fs::create_dir(user.folder().join("sub")).unwrap();
     for line in [
         "explain sargon:listing=mine.z80 wac:1 --html mine.z80",
@@ -41,8 +43,16 @@ fn every_writer_refuses_to_replace_an_input() {
 #[test]
 fn a_tape_may_be_saved_over_itself() {
     let user = User::new();
-    run(&user, "kim1 --save a.ptp --range 0200-0200", "AD 0200 DA 11");
-    run(&user, "kim1 a.ptp --save a.ptp --range 0200-0201", "AD 0201 DA 22");
+    run(
+        &user,
+        "kim1 --save a.ptp --range 0200-0200",
+        "AD 0200 DA 11",
+    );
+    run(
+        &user,
+        "kim1 a.ptp --save a.ptp --range 0200-0201",
+        "AD 0201 DA 22",
+    );
     assert!(user.read("a.ptp").starts_with(";0202001122"));
 }
 
@@ -84,7 +94,10 @@ fn a_symbolic_link_stands_for_its_target_even_before_that_exists() {
     link("circle", "circle");
     link("nowhere", "missing/file");
     for (line, cause) in [
-        ("explain sargon:listing=sub/target2 wac:1 --html link2", "overwrite"),
+        (
+            "explain sargon:listing=sub/target2 wac:1 --html link2",
+            "overwrite",
+        ),
         ("roms export sargon --out circle", "circle"),
         ("suite tech3 --out nowhere", "no such folder"),
     ] {

@@ -7,7 +7,9 @@ const MINE: &str = "sargon:ply=1,listing=x.z80";
 /// Writes the listing, and dates it back.
 fn write_old(user: &User, text: &str) {
     user.write("x.z80", text);
-    let file = std::fs::File::options().write(true).open(user.folder().join("x.z80"));
+    let file = std::fs::File::options()
+        .write(true)
+        .open(user.folder().join("x.z80"));
     file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
 }
 
@@ -16,7 +18,12 @@ fn only_a_record_of_the_users_code_has_a_hash() {
     let user = User::new();
     let hash = |program: &str| user.records(&["solve", program, "wac:1"])[0]["hash"].clone();
     assert!(hash("sargon:ply=1").is_null());
-    let hashes = [SARGON.to_owned(), format!("; Mine\n{SARGON}"), edited_sargon()].map(|text| {
+    let hashes = [
+        SARGON.to_owned(),
+        format!("; Mine\n{SARGON}"),
+        edited_sargon(),
+    ]
+    .map(|text| {
         user.write("x.z80", text);
         hash(MINE).as_str().unwrap().to_owned()
     });
@@ -27,7 +34,10 @@ fn only_a_record_of_the_users_code_has_a_hash() {
     });
     assert_ne!(one, other);
     let (csv, _) = run(&user, &format!("solve {MINE} wac:1 --format csv"), "");
-    assert!(csv.contains(",depth,hash\n") && csv.contains(&hashes[2]), "{csv}");
+    assert!(
+        csv.contains(",depth,hash\n") && csv.contains(&hashes[2]),
+        "{csv}"
+    );
 }
 
 #[test]
@@ -48,7 +58,10 @@ fn a_run_is_resumed_only_with_the_same_code() {
     let baseline = format!("suite {MINE} --only 1-2 --baseline a.jsonl");
     let compared = user.relive(&words(&baseline)).output().unwrap();
     let told = String::from_utf8_lossy(&compared.stdout);
-    assert!(compared.status.code() == Some(1) && told.contains("cycles"), "{told}");
+    assert!(
+        compared.status.code() == Some(1) && told.contains("cycles"),
+        "{told}"
+    );
 
     user.write("a.jsonl", stored.replace("\"hash\"", "\"other\""));
     assert!(run(&user, &line("1-3"), "").1.contains("no hash"));
@@ -89,5 +102,9 @@ fn a_saved_game_tells_where_its_listing_changed() {
     write_old(&user, &edited_sargon());
     let (said, warned) = run(&user, "sargon --resume", "h3\n");
     assert!((said + &warned).contains("was changed"));
-    assert!(saved().contains("was changed at this point of the game)} 3. h3"), "{}", saved());
+    assert!(
+        saved().contains("was changed at this point of the game)} 3. h3"),
+        "{}",
+        saved()
+    );
 }

@@ -38,7 +38,10 @@ impl PositionFile {
     pub fn open(path: &Path) -> Result<Self> {
         let (name, bytes) = match path.to_str() {
             Some("-") => ("standard input".into(), read_stdin(pgn::MAX_FILE_BYTES)?),
-            _ => (path.display().to_string(), read_bytes(path, pgn::MAX_FILE_BYTES)?),
+            _ => (
+                path.display().to_string(),
+                read_bytes(path, pgn::MAX_FILE_BYTES)?,
+            ),
         };
         let (text, encoding) = to_text(&name, &bytes)?;
         let file = Self::new(&name, text);
@@ -71,13 +74,19 @@ impl PositionFile {
         let Some(Err(first)) = entries.next() else {
             return Ok(());
         };
-        if entries.by_ref().take(MAX_LEADING_FAULTS - 1).any(|entry| entry.is_ok()) {
+        if entries
+            .by_ref()
+            .take(MAX_LEADING_FAULTS - 1)
+            .any(|entry| entry.is_ok())
+        {
             return Ok(());
         }
         let (name, place, cause) = (&self.name, self.place(first.line), first.cause);
         match (format_name(bytes), entries.next()) {
             (Some(format), _) => bail!("{name} is {format}, and not EPD, PGN or Lichess's puzzles"),
-            (None, None) => bail!("{name} has no sound position; its first fault is {place}: {cause}"),
+            (None, None) => {
+                bail!("{name} has no sound position; its first fault is {place}: {cause}")
+            }
             (None, Some(_)) => bail!(
                 "{name} begins with {MAX_LEADING_FAULTS} broken records, so the rest was not read; \
                  the first is {place}: {cause}"

@@ -64,15 +64,27 @@ impl Columns {
 /// Each with the line on which it begins.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, StringRecord)> {
     let mut builder = ReaderBuilder::new();
-    (builder.delimiter(delimiter).has_headers(false).flexible(true)).trim(Trim::All);
+    (builder
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true))
+    .trim(Trim::All);
     let (mut counted, mut line) = (0, 1);
     // The text is valid UTF-8 in memory, so reading cannot fail.
-    let rows = builder.from_reader(text.as_bytes()).into_records().flatten();
+    let rows = builder
+        .from_reader(text.as_bytes())
+        .into_records()
+        .flatten();
     rows.map(move |row| {
         // The crate's own count knows no lone CR, and puts blank lines in the row after them.
-        let offset = row.position().map_or(counted, |place| place.byte() as usize);
+        let offset = row
+            .position()
+            .map_or(counted, |place| place.byte() as usize);
         let start = text.len() - text[offset..].trim_start_matches(['\r', '\n']).len();
-        line += (text[counted..start].replace("\r\n", "\n").matches(['\r', '\n'])).count();
+        line += (text[counted..start]
+            .replace("\r\n", "\n")
+            .matches(['\r', '\n']))
+        .count();
         counted = start;
         (line, row)
     })
@@ -109,7 +121,11 @@ fn record(line: usize, id: &str, before: &str, moves: &str) -> Result<Record> {
     let mates = |step: &Move| position.clone().play(*step).is_ok_and(|p| p.is_checkmate());
     if mates(&answers[0]) {
         let others = position.legal_moves().into_iter().filter(mates);
-        answers.extend(others.filter(|other| *other != answers[0]).collect::<Vec<_>>());
+        answers.extend(
+            others
+                .filter(|other| *other != answers[0])
+                .collect::<Vec<_>>(),
+        );
     }
     let operation = |opcode: &str, operands| Operation {
         opcode: opcode.to_owned(),
@@ -136,9 +152,15 @@ mod tests {
     #[test]
     fn puzzles_are_read_however_they_were_saved() {
         for (text, line) in [
-            (format!("PuzzleId,FEN,Moves,Rating\na1,{FEN},g8h8 a1a8,600\n"), 2),
+            (
+                format!("PuzzleId,FEN,Moves,Rating\na1,{FEN},g8h8 a1a8,600\n"),
+                2,
+            ),
             (format!("a1,{FEN},g8h8 a1a8,600,75"), 1),
-            (format!("Mine;;\r\n\r\nmoves;fen;puzzleid\r\n;;\r\n\r\ng8h8 a1a8;\"{FEN}\";a1\r\n"), 6),
+            (
+                format!("Mine;;\r\n\r\nmoves;fen;puzzleid\r\n;;\r\n\r\ng8h8 a1a8;\"{FEN}\";a1\r\n"),
+                6,
+            ),
             (format!("PuzzleId\tFEN\tMoves\ra1\t{FEN}\tg8h8 a1a8\r"), 2),
         ] {
             let columns = Columns::find(&text).unwrap();

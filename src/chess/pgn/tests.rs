@@ -70,7 +70,10 @@ fn further_tags_are_written_in_ascii_order() {
     let written = Reader::new(text).next().unwrap().unwrap().to_string();
     let names = written.lines().filter_map(|line| line.strip_prefix('['));
     let names: Vec<_> = names.filter_map(|tag| tag.split(' ').next()).collect();
-    assert_eq!(names[6..], ["Result", "Annotator", "FEN", "SetUp", "Time", "b"]);
+    assert_eq!(
+        names[6..],
+        ["Result", "Annotator", "FEN", "SetUp", "Time", "b"]
+    );
 }
 
 #[test]

@@ -61,7 +61,9 @@ impl PgnGame {
             .chain(set_up.filter(|_| start != fen(&Chess::default())))
             .collect();
         further.sort_unstable();
-        further.into_iter().try_for_each(|(name, value)| write(name, value))
+        further
+            .into_iter()
+            .try_for_each(|(name, value)| write(name, value))
     }
 
     fn movetext(&self) -> Vec<String> {

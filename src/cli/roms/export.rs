@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// A student who repeats the command must not lose the changes made since.
-fn keep_edits(path: &Path, source: &[u8]) -> Result<()> {
+pub fn keep_edits(path: &Path, source: &[u8]) -> Result<()> {
     if !is_file(path) {
         return Ok(());
     }

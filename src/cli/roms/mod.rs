@@ -1,7 +1,7 @@
 //! `relive roms`.
 
 mod download;
-mod export;
+pub(super) mod export;
 mod import;
 
 use std::io::Write;

@@ -13,10 +13,12 @@ pub fn choose(
     variable: impl Fn(&str) -> Option<String>,
 ) -> Result<Option<(String, Proxy)>> {
     let find = |name: &str| {
-        [name.to_lowercase(), name.to_uppercase()].into_iter().find_map(|name| {
-            let value = variable(&name).filter(|value| !value.trim().is_empty())?;
-            Some((name, value))
-        })
+        [name.to_lowercase(), name.to_uppercase()]
+            .into_iter()
+            .find_map(|name| {
+                let value = variable(&name).filter(|value| !value.trim().is_empty())?;
+                Some((name, value))
+            })
     };
     let host = address.host().unwrap_or("");
     if find("no_proxy").is_some_and(|(_, list)| is_exempt(host, &list)) {
@@ -36,11 +38,15 @@ pub fn choose(
 fn is_exempt(host: &str, list: &str) -> bool {
     let bare = |name: &str| name.trim_matches(['.', '[', ']']).to_lowercase();
     let host = bare(host);
-    let mut entries = list.split([',', ' ', '\t']).filter(|entry| !entry.is_empty());
+    let mut entries = list
+        .split([',', ' ', '\t'])
+        .filter(|entry| !entry.is_empty());
     entries.any(|entry| match host.parse() {
         _ if entry == "*" => true,
         Ok(address) => is_in_network(address, &bare(entry)).unwrap_or(false),
-        Err(_) => format!(".{host}").ends_with(&format!(".{}", bare(entry.trim_start_matches('*')))),
+        Err(_) => {
+            format!(".{host}").ends_with(&format!(".{}", bare(entry.trim_start_matches('*'))))
+        }
     })
 }
 
@@ -77,7 +83,14 @@ mod tests {
     #[test]
     fn exemptions_are_names_domains_addresses_and_ranges() {
         let list = "localhost, 127.0.0.1 .Campus.test,10.0.0.0/9,::1";
-        for host in ["LOCALHOST", "127.0.0.1", "campus.test", "a.campus.test.", "10.127.0.1", "[::1]"] {
+        for host in [
+            "LOCALHOST",
+            "127.0.0.1",
+            "campus.test",
+            "a.campus.test.",
+            "10.127.0.1",
+            "[::1]",
+        ] {
             assert!(is_exempt(host, list), "{host}");
         }
         for host in ["127.0.0.2", "mycampus.test", "10.128.0.1", "[::2]"] {

@@ -23,7 +23,9 @@ impl Declared {
         for word in words {
             match fields.last_mut() {
                 // A name ends only at `type`, since it may hold a word such as `max`.
-                Some((key, text)) if !KEYWORDS.contains(&word) || (key == "name" && word != "type") => {
+                Some((key, text))
+                    if !KEYWORDS.contains(&word) || (key == "name" && word != "type") =>
+                {
                     *text = format!("{text} {word}").trim_start().to_owned();
                 }
                 _ => fields.push((word.to_owned(), String::new())),

@@ -27,7 +27,14 @@ pub enum Failure {
 
 /// All that an engine may say.
 const REPLIES: [&str; 8] = [
-    "id", "uciok", "readyok", "bestmove", "copyprotection", "registration", "info", "option",
+    "id",
+    "uciok",
+    "readyok",
+    "bestmove",
+    "copyprotection",
+    "registration",
+    "info",
+    "option",
 ];
 
 /// A line's command and the words after it. As UCI asks, unknown words before it are skipped.
@@ -91,7 +98,9 @@ impl Process {
         let mut lines = Vec::new();
         while let Some(wait) = deadline.checked_duration_since(clock::now()) {
             match self.receive(wait)? {
-                Some(line) if self::reply(&line).is_some_and(|(word, _)| word == reply) => return Ok(lines),
+                Some(line) if self::reply(&line).is_some_and(|(word, _)| word == reply) => {
+                    return Ok(lines);
+                }
                 line => lines.extend(line),
             }
         }

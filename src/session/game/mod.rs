@@ -169,7 +169,9 @@ impl GameSession {
                 let stopped = (answer.outcome == Outcome::Budget).then(|| STOPPED.to_owned());
                 self.play(best, answer.note.clone().or(stopped));
             }
-            (Outcome::Resign, _) if answer.arbiter => self.concede(format!("{name} loses: {cause}")),
+            (Outcome::Resign, _) if answer.arbiter => {
+                self.concede(format!("{name} loses: {cause}"))
+            }
             (Outcome::Resign, _) => {
                 self.concede(format!("{name} resigns, though it has a legal move"));
             }
