@@ -16,7 +16,7 @@ const CAPACITY: usize = 24;
 static TRANSLATIONS: Mutex<VecDeque<Arc<Translation>>> = Mutex::new(VecDeque::new());
 /// Held while translating, so that a second job waits for the first one's result.
 static TRANSLATING: Mutex<()> = Mutex::new(());
-static AVAILABLE: AtomicBool = AtomicBool::new(cfg!(not(target_family = "wasm")));
+static AVAILABLE: AtomicBool = AtomicBool::new(true);
 
 pub fn is_available() -> bool {
     AVAILABLE.load(Ordering::Relaxed)
@@ -53,7 +53,8 @@ pub fn find_newer_or_make(
     Some(made)
 }
 
-fn fall_back(cause: &anyhow::Error) {
+/// Gives up translating, for the whole process.
+pub fn fall_back(cause: &anyhow::Error) {
     AVAILABLE.store(false, Ordering::Relaxed);
     let warning = "warning: using the interpreters, which are slower but give the same results";
     // The run goes on whether or not anyone reads this.

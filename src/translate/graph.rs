@@ -1,4 +1,4 @@
-//! The flow graph of a region, and what the back end needs to know of it: where it is entered,
+//! The flow graph of a region, and what lowering needs to know of it: where it is entered,
 //! where time is counted and the budget tested, and which slots matter where paths meet.
 
 use std::cmp::Reverse;
@@ -13,7 +13,7 @@ pub const EVERY_SLOT: SlotSet = SlotSet::MAX;
 /// An instruction is busy if it has more than this fraction of all executions.
 const BUSY_FRACTION: u64 = 8192;
 
-/// Cranelift repeats a value's whole history in each exit that alone needs it, which takes
+/// A value's whole history is repeated in each exit that alone needs it, which takes
 /// quadratic time on a long path. An entry cuts the history short.
 const MAX_BETWEEN_JUNCTIONS: usize = 200;
 

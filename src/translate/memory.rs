@@ -1,12 +1,13 @@
 //! A guest's memory, laid out so that translated code can use it too.
 //!
-//! One mapping holds the slots of the processor's state, the guest's bytes, and a byte of marks
+//! One mapping holds the processor's slots and clock, the guest's bytes, and a byte of marks
 //! for each of those. Translated code reaches all three from a single host register.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::ir::{SLOTS, State};
+use super::ir::{SLOTS, State, Ticks};
+use super::mapping::{Mapping, SMALLEST_HOST_PAGE};
 
 // Translated code leaves every store to a marked byte to the interpreter.
 /// Guest stores here have no effect.
@@ -21,12 +22,12 @@ pub(super) const ENTRY: u8 = 8;
 /// past the end, so that a load needs no test.
 const SEAM: u8 = 16;
 
-pub(super) const BYTES_OFFSET: usize = SLOTS * 4;
+pub(super) const CLOCK_OFFSET: usize = SLOTS * 4;
+pub(super) const BYTES_OFFSET: usize = CLOCK_OFFSET + size_of::<Ticks>();
 /// Room past the end of the bytes and of the marks for the widest access.
 const OVERHANG: usize = 8;
 /// Keeps a byte and its marks at different places in their pages, which some hosts would confuse.
 const STAGGER: usize = 2048;
-const SMALLEST_HOST_PAGE: usize = 4096;
 
 /// What a machine fixes about its memory. A translation serves only the map it was made for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,6 +37,9 @@ pub struct MemoryMap {
     pub big_endian: bool,
     /// How far an access can wrap round the end of memory.
     pub wrapping_bytes: u32,
+    /// Addresses that differ by less than this, a power of two, are wrapped in one go. Stores to
+    /// as many bytes at the seam are the interpreter's, so they must be seldom used.
+    pub displacements: u32,
     pub read_only: Vec<Range<u32>>,
     pub devices: Range<u32>,
     pub mirrors: Vec<Mirror>,
@@ -54,7 +58,20 @@ impl MemoryMap {
     }
 
     pub(super) fn marks_offset(&self) -> usize {
-        BYTES_OFFSET + self.size() as usize + STAGGER
+        BYTES_OFFSET + (self.size() + self.seam()) as usize + STAGGER
+    }
+
+    pub(super) fn mapping_length(&self) -> usize {
+        self.marks_offset() + (self.size() + self.seam()) as usize + OVERHANG
+    }
+
+    pub(super) fn seam_step(&self) -> u32 {
+        self.displacements.max(1)
+    }
+
+    /// How many of the first bytes have a copy past the end.
+    fn seam(&self) -> u32 {
+        self.wrapping_bytes + self.seam_step() - 1
     }
 
     /// Where the first stored byte of an access lies among the bytes or the marks.
@@ -72,6 +89,15 @@ impl MemoryMap {
             }
             None => address,
         }
+    }
+
+    /// Where so many bytes really lie, if they are all within one mirror image.
+    pub(super) fn original_of(&self, address: u32, bytes: u64) -> Option<u32> {
+        let address = address & (self.size() - 1);
+        let mirror = (self.mirrors.iter()).find(|mirror| mirror.addresses.contains(&address))?;
+        let original = self.resolve(address);
+        let room = (mirror.of.end - original).min(mirror.addresses.end - address);
+        (bytes <= room.into()).then_some(original)
     }
 
     /// Whether something other than the byte stored for it shows at this address.
@@ -92,15 +118,15 @@ impl MemoryMap {
                 .chain(mirrors)
                 .map(|address| (address, DIVERTED)),
         );
-        let seam = (0..self.wrapping_bytes).flat_map(|index| [index, self.size() + index]);
+        let seam = (0..self.seam()).flat_map(|index| [index, self.size() + index]);
         (marked.map(|(address, mark)| (self.index(address, 1), mark)))
             .chain(seam.map(|index| (index, SEAM)))
     }
 }
 
+#[derive(Clone)]
 pub struct Memory {
-    /// Allocated as zeros, so the pages of a fresh 16 MB cost nothing until they are touched.
-    mapping: Box<[u8]>,
+    mapping: Mapping,
     map: MemoryMap,
     mask: u32,
     /// All ones if the memory is stored backwards.
@@ -112,32 +138,12 @@ pub struct Memory {
     pub(super) rewritten: BTreeSet<u32>,
 }
 
-impl Clone for Memory {
-    /// Leaves the pages of zeros untouched, so that they cost the copy nothing either.
-    fn clone(&self) -> Self {
-        let mut mapping = vec![0; self.mapping.len()].into_boxed_slice();
-        let pages = self.mapping.chunks(SMALLEST_HOST_PAGE);
-        for (copy, page) in mapping.chunks_mut(SMALLEST_HOST_PAGE).zip(pages) {
-            if *page != [0; SMALLEST_HOST_PAGE] {
-                copy.copy_from_slice(page);
-            }
-        }
-        Self {
-            mapping,
-            map: self.map.clone(),
-            rewritten: self.rewritten.clone(),
-            ..*self
-        }
-    }
-}
-
 impl Memory {
     pub fn new(map: MemoryMap) -> Self {
         let marks_offset = map.marks_offset();
-        let length = marks_offset + map.size() as usize + OVERHANG;
-        let mut mapping = vec![0; length].into_boxed_slice();
+        let mut mapping = Mapping::zeros(map.mapping_length(), marks_offset);
         for (index, mark) in map.fixed_marks() {
-            mapping[marks_offset + index as usize] |= mark;
+            *mapping.sparse_mut(index as usize) |= mark;
         }
         Self {
             mapping,
@@ -201,7 +207,7 @@ impl Memory {
         let index = self.index(address);
         let old = std::mem::replace(&mut self.mapping[BYTES_OFFSET + index], value);
         self.stale |= old != value && self.marks(address) & CODE != 0;
-        if index < self.map.wrapping_bytes as usize {
+        if index < self.map.seam() as usize {
             self.mapping[BYTES_OFFSET + self.map.size() as usize + index] = value;
         }
     }
@@ -218,21 +224,24 @@ impl Memory {
 
     pub(super) fn marks_mut(&mut self, address: u32) -> &mut u8 {
         let index = self.index(address);
-        &mut self.mapping[self.marks_offset + index]
+        self.mapping.sparse_mut(index)
     }
 
-    pub(super) fn store_state(&mut self, state: &State) {
+    pub(super) fn store_state(&mut self, state: &State, clock: Ticks) {
         for (bytes, word) in self.mapping.as_chunks_mut().0.iter_mut().zip(state.0) {
             *bytes = word.to_le_bytes();
         }
+        self.mapping[CLOCK_OFFSET..BYTES_OFFSET].copy_from_slice(&clock.to_le_bytes());
     }
 
-    pub(super) fn load_state(&self) -> State {
+    pub(super) fn load_state(&self) -> (State, Ticks) {
         let words = &self.mapping.as_chunks().0[..SLOTS];
-        State(std::array::from_fn(|slot| u32::from_le_bytes(words[slot])))
+        let state = State(std::array::from_fn(|slot| u32::from_le_bytes(words[slot])));
+        let clock = self.mapping[CLOCK_OFFSET..].as_chunks().0[0];
+        (state, Ticks::from_le_bytes(clock))
     }
 
-    pub(super) fn as_mut_ptr(&mut self) -> *mut u8 {
-        self.mapping.as_mut_ptr()
+    pub(super) fn mapping_mut(&mut self) -> &mut [u8] {
+        &mut self.mapping
     }
 }

@@ -2,18 +2,19 @@
 //!
 //! The interpreter runs first, and a [`profile`] is kept of it. Once it has run long enough, all
 //! the code that can be reached from there becomes a [`region`], which a [`front`] end describes
-//! in a small [`ir`]. Its [`graph`] says where time is counted and which flags matter, and the
-//! [`back`] end makes it one host function. Translations are kept in a [`cache`] for the whole
-//! process. Whatever one cannot do exactly, it leaves to the interpreter.
+//! in a small [`ir`]. Its [`graph`] says where time is counted and which flags matter. We
+//! [`lower`] that to [`code`] that is the same for every host, and a [`back`] end makes it one host
+//! function. Translations are kept in a [`cache`] for the whole process. Whatever one cannot do
+//! exactly, it leaves to the interpreter.
 
-#![cfg_attr(target_family = "wasm", allow(dead_code))]
-
-#[cfg_attr(target_family = "wasm", path = "no_back_end.rs")]
 mod back;
 mod cache;
+mod code;
 pub mod front;
 mod graph;
 mod ir;
+mod lower;
+mod mapping;
 mod memory;
 mod profile;
 mod region;

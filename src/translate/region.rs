@@ -97,25 +97,26 @@ impl Region {
     /// The indices in memory that an access can touch, unless it can wrap round.
     pub fn span(&self, address: Address, width: Width) -> Option<Range<u32>> {
         let start = self.map.index(address.base, width.bytes());
-        let Some((_, index)) = address.index else {
+        let Some((_, greatest)) = address.index else {
             return Some(start..start + width.bytes());
         };
-        let end = u64::from(start + width.bytes()).saturating_add(index.mask());
+        let end = u64::from(start + width.bytes()) + u64::from(greatest);
         (!self.map.big_endian && end <= self.map.size().into()).then_some(start..end as u32)
     }
 
     /// Whether the operation touches memory, and might meet a byte that is marked against it.
     pub fn needs_test(&self, op: &Op) -> bool {
         Access::of(op)
-            .is_some_and(|(access, address, width)| self.is_obstructed(access, address, width))
+            .is_some_and(|(access, address, width)| self.is_obstructed(access, self.span(address, width)))
     }
 
-    pub fn is_obstructed(&self, access: Access, address: Address, width: Width) -> bool {
+    /// No span stands for all of memory.
+    pub fn is_obstructed(&self, access: Access, span: Option<Range<u32>>) -> bool {
         if access == Access::Load && self.map.devices.is_empty() && self.map.mirrors.is_empty() {
             return false;
         }
         let is_obstacle = |(_, mark): (_, &u8)| mark & access.obstacles() != 0;
-        (self.span(address, width)).is_none_or(|span| self.marks.range(span).any(is_obstacle))
+        span.is_none_or(|span| self.marks.range(span).any(is_obstacle))
     }
 
     fn mark_code(&mut self, memory: &Memory) {
@@ -217,6 +218,9 @@ fn decode(
         }
         (front_end.decode)(ir, memory, address);
     });
+    for op in &mut instruction.ops {
+        unmirror(op, memory.map());
+    }
     let is_unstable = |address| {
         let address = memory.wrap(address);
         profile.rewritten.contains(&address) || memory.map().is_diverted(address)
@@ -224,4 +228,14 @@ fn decode(
     instruction.interpreted |= probes.breaks.contains(&address)
         || (address..address + instruction.length).any(is_unstable);
     instruction
+}
+
+/// Points an access at the memory itself, if all that it can touch is one mirror image.
+fn unmirror(op: &mut Op, map: &MemoryMap) {
+    let (address, width) = match op {
+        Op::Load(address, width) | Op::Store(address, _, width) => (address, *width),
+        _ => return,
+    };
+    let reach = (address.index).map_or(0, |(_, greatest)| greatest.into()) + u64::from(width.bytes());
+    address.base = map.original_of(address.base, reach).unwrap_or(address.base);
 }

@@ -7,10 +7,11 @@ use super::back::{self, HostCode};
 use super::front::FrontEnd;
 use super::graph::Graph;
 use super::ir::{COUNT, PC, UNEXPECTED_JUMP};
+use super::lower::lower;
 use super::memory::{CODE, ENTRY};
 use super::profile::{Profile, Recorder};
 use super::region::{Outline, Region};
-use super::{Memory, Probes, Translatable};
+use super::{Memory, MemoryMap, Probes, Translatable, cache};
 use crate::host::{self, clock};
 
 /// If this is set, each translation is reported on standard error.
@@ -18,6 +19,7 @@ const LOG_VARIABLE: &str = "RELIVE_LOG_TRANSLATIONS";
 
 pub struct Translation {
     front_end: &'static FrontEnd,
+    map: MemoryMap,
     probes: Probes,
     outline: Outline,
     entries: Vec<u32>,
@@ -47,7 +49,7 @@ impl Translation {
             return Ok(latest.clone());
         }
         let graph = Graph::new(&region, &profile);
-        let code = back::compile(front_end, &region, &graph)?;
+        let code = HostCode::compile(lower(front_end, &region, &graph, back::REGISTERS))?;
         if host::variable(LOG_VARIABLE).is_some() {
             let (size, seconds) = (graph.nodes.len(), clock::since(started).as_secs_f64());
             let _ = writeln!(
@@ -61,6 +63,7 @@ impl Translation {
             probes: probes.clone(),
             entries: graph.entries().map(|node| node.address).collect(),
             margin: front_end.split(graph.longest_path).0 + 1,
+            map: region.map,
             outline: region.outline,
             profile,
             code,
@@ -75,7 +78,7 @@ impl Translation {
 
     pub fn matches(&self, front_end: &FrontEnd, memory: &Memory) -> bool {
         std::ptr::eq(self.front_end, front_end)
-            && self.code.map() == memory.map()
+            && self.map == *memory.map()
             && (self.outline.bytes.iter()).all(|&(address, byte)| memory.read(address) == byte)
     }
 
@@ -102,15 +105,20 @@ impl Translation {
         let assumptions = &self.profile.assumptions;
         let mut state = guest.state();
         recorder.broken = assumptions.broken_by(&state);
-        let allowance = cycles.min(front_end.longest_run).checked_sub(self.margin);
-        let Some(allowance) = allowance.filter(|_| recorder.broken == 0) else {
+        let cycles = cycles.min(front_end.longest_run).min(back::LONGEST_RUN);
+        if cycles < self.margin || recorder.broken != 0 || !cache::is_available() {
             return 0;
-        };
+        }
+        let allowance = front_end.ticks(cycles - self.margin);
         state[PC] = guest.pc();
         let memory = guest.memory();
-        memory.store_state(&state);
-        let (cycles, fetches) = front_end.split(self.code.run(memory, front_end.ticks(allowance)));
-        let state = memory.load_state();
+        memory.store_state(&state, -allowance);
+        if let Err(cause) = self.code.run(memory.mapping_mut()) {
+            cache::fall_back(&cause);
+            return 0;
+        }
+        let (state, clock) = memory.load_state();
+        let (cycles, fetches) = front_end.split(clock + allowance);
         guest.resume(&state, cycles, fetches);
         guest.jump(state[PC]);
         recorder.broken = assumptions.broken_by(&state);

@@ -55,6 +55,7 @@ impl S370 {
                 address_bits: ADDRESS_BITS,
                 big_endian: true,
                 wrapping_bytes: 3,
+                displacements: 4096,
                 ..MemoryMap::default()
             }),
         }

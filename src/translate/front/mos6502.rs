@@ -266,8 +266,8 @@ impl<'a> Decoded<'a> {
     fn call(&self) {
         let ir = self.ir;
         let pointer = ir.get(S);
-        ir.require(pointer.is_not_zero());
-        ir.store((STACK - 1, pointer), ir.half(self.next.wrapping_sub(1)));
+        let place = ir.place_below(STACK, pointer - 1, 0xFF);
+        ir.store(place, ir.half(self.next.wrapping_sub(1)));
         ir.set(S, pointer - 2);
         ir.call(ir.half(self.word));
     }
@@ -275,8 +275,8 @@ impl<'a> Decoded<'a> {
     fn leave_subroutine(&self) {
         let ir = self.ir;
         let pointer = ir.get(S);
-        ir.require(pointer.is_below(0xFE));
+        let place = ir.place_below(STACK + 1, pointer, 0xFE);
         ir.set(S, pointer + 2);
-        ir.return_to(ir.load(Half, (STACK + 1, pointer)) + 1);
+        ir.return_to(ir.load(Half, place) + 1);
     }
 }

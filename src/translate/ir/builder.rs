@@ -38,9 +38,15 @@ impl Place for (u32, Value<'_>) {
             Some(constant) => base.wrapping_add(constant as u32).address(),
             None => Address {
                 base,
-                index: Some((index.id, index.width)),
+                index: Some((index.id, index.width.mask() as u32)),
             },
         }
+    }
+}
+
+impl Place for Address {
+    fn address(self) -> Address {
+        self
     }
 }
 
@@ -157,6 +163,14 @@ impl<'a> Builder<'a> {
             Some(_) => {}
             None => drop(self.push(Op::Require(condition.id))),
         }
+    }
+
+    /// A place whose index is required to be below `limit`.
+    pub fn place_below(&self, base: u32, index: Value, limit: u32) -> Address {
+        self.require(index.is_below(limit));
+        let mut address = (base, index).address();
+        address.index = address.index.map(|(id, _)| (id, limit - 1));
+        address
     }
 
     pub fn leave_to_interpreter(&self) {

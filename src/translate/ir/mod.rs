@@ -1,10 +1,12 @@
-//! What a front end says about one guest instruction, and all that the back end knows of it.
+//! What a front end says about one guest instruction, and all that is known of it afterwards.
 
+mod arithmetic;
 mod builder;
 mod value;
 
 use std::ops::{Index, IndexMut};
 
+pub use arithmetic::{Operator, Relation, Width};
 pub use builder::Builder;
 pub use value::Value;
 
@@ -16,28 +18,6 @@ pub const COUNT: Slot = Slot::register(29, Width::Word);
 pub const PC: Slot = Slot::register(30, Width::Word);
 /// The address, plus one, of a computed jump whose target was not foreseen.
 pub const UNEXPECTED_JUMP: Slot = Slot::register(31, Width::Word);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Width {
-    Byte = 1,
-    Half = 2,
-    Word = 4,
-    Long = 8,
-}
-
-impl Width {
-    pub fn bytes(self) -> u32 {
-        self as u32
-    }
-
-    pub fn bits(self) -> u32 {
-        8 * self.bytes()
-    }
-
-    pub fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.bits())
-    }
-}
 
 /// A part of the processor's state, at most a word wide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,32 +102,8 @@ pub type Id = usize;
 #[derive(Clone, Copy, Debug)]
 pub struct Address {
     pub base: u32,
-    pub index: Option<(Id, Width)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-    ShiftRightSigned,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
-    Equal,
-    NotEqual,
-    SignedLessThan,
-    SignedLessThanOrEqual,
-    SignedGreaterThan,
-    SignedGreaterThanOrEqual,
-    UnsignedLessThan,
-    UnsignedGreaterThanOrEqual,
+    /// With the greatest that it can be.
+    pub index: Option<(Id, u32)>,
 }
 
 /// A truth value is a byte that holds 0 or 1.

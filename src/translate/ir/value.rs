@@ -35,7 +35,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Folds only what decides an address or a guard. The back end folds the rest.
+    /// Folds only what decides an address or a guard. Lowering folds the rest.
     fn binary(self, operator: Operator, other: impl Operand<'a>) -> Self {
         let other = other.beside(self);
         let folded = match (operator, self.as_constant(), other.as_constant()) {

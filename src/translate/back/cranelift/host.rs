@@ -6,40 +6,37 @@ use std::sync::Mutex;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use cranelift_codegen::Context;
-use cranelift_codegen::ir::{AbiParam, Function, types};
-use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_codegen::ir::{AbiParam, types};
 use cranelift_codegen::settings::{self, Configurable, Flags};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::access::PINS_BASE;
-use crate::translate::ir::Ticks;
-use crate::translate::{Memory, MemoryMap};
+use super::{PINS_BASE, emit};
+use crate::translate::code::Function;
 
-/// Takes the start of a guest's mapping and a clock, and gives the clock back.
-type Entry = unsafe extern "C" fn(*mut u8, Ticks) -> Ticks;
+/// Takes the start of a guest's mapping.
+type Entry = unsafe extern "C" fn(*mut u8);
 
 pub struct HostCode {
     entry: Entry,
-    map: MemoryMap,
+    mapping_length: usize,
     /// Owns the code. It is never locked: the mutex only lets threads share a translation.
     module: Mutex<Option<JITModule>>,
 }
 
 impl HostCode {
-    /// `build` fills in the function, and must keep every access within a mapping for `map`.
-    pub(super) fn compile(
-        map: &MemoryMap,
-        build: impl FnOnce(&mut Function, TargetFrontendConfig),
-    ) -> Result<Self> {
+    pub fn compile(function: Function) -> Result<Self> {
         let mut module = new_module()?;
         let mut context = Context::new();
         let mut signature = module.make_signature();
-        signature.params = vec![AbiParam::new(types::I64); 2];
-        signature.returns = vec![AbiParam::new(types::I64)];
+        signature.params = vec![AbiParam::new(types::I64)];
         let id = module.declare_anonymous_function(&signature)?;
         context.func.signature = signature;
-        build(&mut context.func, module.target_config());
+        let mut scratch = FunctionBuilderContext::new();
+        let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
+        emit(&function, &mut builder);
+        builder.finalize(module.target_config());
         module.define_function(id, &mut context)?;
         module
             .finalize_definitions()
@@ -50,23 +47,17 @@ impl HostCode {
             unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
         Ok(Self {
             entry,
-            map: map.clone(),
+            mapping_length: function.mapping_length,
             module: Mutex::new(Some(module)),
         })
     }
 
-    pub fn map(&self) -> &MemoryMap {
-        &self.map
-    }
-
-    /// Runs until a test of the budget finds `allowance` spent, or the interpreter is needed.
-    /// Gives the time that passed.
-    pub fn run(&self, memory: &mut Memory, allowance: Ticks) -> Ticks {
-        assert_eq!(memory.map().address_bits, self.map.address_bits);
-        // SAFETY: the code lives as long as `self`, and calls nothing. All its accesses are made
-        // in `back::access`, which keeps them within a mapping of the size just checked, and
-        // this one is borrowed exclusively.
-        unsafe { (self.entry)(memory.as_mut_ptr(), -allowance) + allowance }
+    pub fn run(&self, mapping: &mut [u8]) -> Result<()> {
+        assert_eq!(mapping.len(), self.mapping_length);
+        // SAFETY: the code lives as long as `self`, and calls nothing. `lower::access` keeps all
+        // its accesses within a mapping of the length just checked, which is borrowed exclusively.
+        unsafe { (self.entry)(mapping.as_mut_ptr()) };
+        Ok(())
     }
 }
 

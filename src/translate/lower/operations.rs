@@ -1,0 +1,91 @@
+//! The operations that compute a value or set a slot.
+
+use std::ops::Index;
+
+use super::{Lowering, Path};
+use crate::translate::code::{Bounds, Value};
+use crate::translate::ir::{Id, Op, Operator, Relation, Width};
+
+/// What each of an instruction's operations so far gave, if anything.
+#[derive(Default)]
+pub struct Results(Vec<Option<Value>>);
+
+impl Results {
+    pub fn push(&mut self, result: Option<Value>) {
+        self.0.push(result);
+    }
+}
+
+impl Index<Id> for Results {
+    type Output = Value;
+
+    fn index(&self, id: Id) -> &Value {
+        self.0[id].as_ref().expect("an operand is a value")
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn evaluate(&mut self, op: Op, results: &Results, path: &mut Path) -> Option<Value> {
+        let values = &mut self.function.values;
+        Some(match op {
+            Op::Constant(number, width) => values.constant(width, number),
+            Op::Binary(operator, left, right) => {
+                values.binary(operator, results[left], results[right])
+            }
+            Op::Compare(relation, left, right) => {
+                values.compare(relation, results[left], results[right])
+            }
+            Op::Overflows(operator, left, right) => {
+                self.overflows(operator, results[left], results[right])
+            }
+            Op::Resize { value, to, signed } => values.resize(results[value], to, signed),
+            Op::Select {
+                condition,
+                then,
+                otherwise,
+            } => values.select(results[condition], results[then], results[otherwise]),
+            Op::CountOnes(id) => values.count_ones(results[id]),
+            Op::Get(slot) => self.get(slot, path),
+            Op::Set(slot, id) => {
+                path.set(slot, results[id]);
+                return None;
+            }
+            Op::Delay(id) => {
+                let sum = |delay| values.binary(Operator::Add, delay, results[id]);
+                path.delay = Some(path.delay.map_or(results[id], sum));
+                return None;
+            }
+            Op::Load(..)
+            | Op::LoadSigned(_)
+            | Op::Store(..)
+            | Op::Require(_)
+            | Op::Confirm { .. }
+            | Op::Fork(_) => {
+                unreachable!("an operation that can branch")
+            }
+        })
+    }
+
+    pub(super) fn compare(&mut self, relation: Relation, value: Value, constant: i64) -> Value {
+        (self.function.values).compare_with(relation, value, constant as u64)
+    }
+
+    pub(super) fn word(&mut self, constant: u32) -> Value {
+        self.function.values.constant(Width::Word, constant.into())
+    }
+
+    fn overflows(&mut self, operator: Operator, left: Value, right: Value) -> Value {
+        let values = &mut self.function.values;
+        let (first, second) = (values.bounds(left), values.bounds(right));
+        let is_sum = operator == Operator::Add;
+        let exact = first.plus(if is_sum { second } else { second.negated() });
+        if exact.is_within(Bounds::any(Width::Word)) {
+            return values.constant(Width::Byte, 0);
+        }
+        let result = values.binary(operator, left, right);
+        let changed_sign = values.binary(Operator::Xor, left, result);
+        let other_sign = values.binary(Operator::Xor, right, if is_sum { result } else { left });
+        let both = values.binary(Operator::And, changed_sign, other_sign);
+        values.compare_with(Relation::SignedLessThan, both, 0)
+    }
+}
