@@ -4,6 +4,8 @@ pub mod challenger;
 pub mod chessmate;
 mod computer;
 pub mod cpm;
+#[cfg(any(test, all(feature = "differential", target_family = "wasm")))]
+mod differential;
 mod display;
 pub mod kim1;
 mod panel;

@@ -106,8 +106,9 @@ impl Region {
 
     /// Whether the operation touches memory, and might meet a byte that is marked against it.
     pub fn needs_test(&self, op: &Op) -> bool {
-        Access::of(op)
-            .is_some_and(|(access, address, width)| self.is_obstructed(access, self.span(address, width)))
+        Access::of(op).is_some_and(|(access, address, width)| {
+            self.is_obstructed(access, self.span(address, width))
+        })
     }
 
     /// No span stands for all of memory.
@@ -236,6 +237,7 @@ fn unmirror(op: &mut Op, map: &MemoryMap) {
         Op::Load(address, width) | Op::Store(address, _, width) => (address, *width),
         _ => return,
     };
-    let reach = (address.index).map_or(0, |(_, greatest)| greatest.into()) + u64::from(width.bytes());
+    let reach =
+        (address.index).map_or(0, |(_, greatest)| greatest.into()) + u64::from(width.bytes());
     address.base = map.original_of(address.base, reach).unwrap_or(address.base);
 }

@@ -2,9 +2,7 @@
 
 mod challenger;
 mod chessmate;
-mod differential;
 mod exercisers;
-mod generators;
 mod interrupts;
 mod kim1;
 mod processors;

@@ -24,7 +24,10 @@ pub enum Formula {
     Binary(Operator, Value, Value),
     Compare(Relation, Value, Value),
     /// To another width. Only a widening is signed.
-    Resize { value: Value, signed: bool },
+    Resize {
+        value: Value,
+        signed: bool,
+    },
     /// The first if the truth value is 1, or else the second.
     Select(Value, Value, Value),
     CountOnes(Value),
@@ -170,8 +173,7 @@ impl Values {
 
     fn is_within_mask(&self, value: Value, mask: u64) -> bool {
         let low_ones = mask & !mask.wrapping_add(1);
-        mask == self.width(value).mask()
-            || self.bounds(value).is_within(Bounds(0, low_ones as i64))
+        mask == self.width(value).mask() || self.bounds(value).is_within(Bounds(0, low_ones as i64))
     }
 
     /// Whether a shift has cleared all the bits that a narrower value would keep.

@@ -133,7 +133,13 @@ impl<'a> Lowering<'a> {
     }
 
     /// Leaves for the interpreter if the condition is not zero.
-    pub(super) fn exit_if(&mut self, condition: Value, address: u32, path: &Path, uncounted: Ticks) {
+    pub(super) fn exit_if(
+        &mut self,
+        condition: Value,
+        address: u32,
+        path: &Path,
+        uncounted: Ticks,
+    ) {
         if self.function.values.as_constant(condition) != Some(0) {
             let exit = self.defer(Goal::Exit(address), path, uncounted);
             self.branch_aside(condition, exit);

@@ -19,7 +19,11 @@ struct Step<'a> {
 
 impl<'a> Lowering<'a> {
     /// Gives the edge to go on with, if there is one.
-    pub(super) fn lower_instruction(&mut self, node: &'a Node<'a>, path: &mut Path) -> Option<Edge> {
+    pub(super) fn lower_instruction(
+        &mut self,
+        node: &'a Node<'a>,
+        path: &mut Path,
+    ) -> Option<Edge> {
         let mut step = Step {
             node,
             results: Results::default(),

@@ -11,8 +11,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use wasm_encoder::{
-    BlockType, BranchHint, BranchHints, CodeSection, Encode, Instruction, ExportKind, ExportSection, FunctionSection,
-    ImportSection, InstructionSink, MemoryType, Module, TypeSection, ValType,
+    BlockType, BranchHint, BranchHints, CodeSection, Encode, ExportKind, ExportSection,
+    FunctionSection, ImportSection, Instruction, InstructionSink, MemoryType, Module, TypeSection,
+    ValType,
 };
 
 pub use host::HostCode;

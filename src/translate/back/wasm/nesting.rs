@@ -73,9 +73,14 @@ impl Nesting {
         entries.remove(&head);
         let shape = if members.len() > 1 {
             Shape::Loop(self.arrange(head, members, jumps))
-        } else if jumps.iter().any(|jump| jump.from == head && jump.to == head) {
+        } else if jumps
+            .iter()
+            .any(|jump| jump.from == head && jump.to == head)
+        {
             let others = jumps.iter().filter(|jump| jump.from != head);
-            Shape::Loop(vec![self.part(members, &others.copied().collect::<Vec<_>>())])
+            Shape::Loop(vec![
+                self.part(members, &others.copied().collect::<Vec<_>>()),
+            ])
         } else {
             self.positions.insert(head, start);
             Shape::Junction(head)

@@ -1,6 +1,6 @@
 //! Statements and formulas. A byte or a halfword is an `i32` whose other bits are clear.
 
-use wasm_encoder::{Encode, Instruction, MemArg, ValType};
+use wasm_encoder::{Encode, Instruction, MemArg, MemArgTarget, ValType};
 
 use super::{Emitter, WANTED};
 use crate::translate::code::{Bounds, Cell, Formula, Location, Statement, Value};
@@ -49,7 +49,8 @@ impl Emitter<'_> {
         MemArg {
             offset: self.base + u64::from(location.offset),
             align: 0,
-            memory_index: 0,
+            target: MemArgTarget::Memory(0),
+            ordering: None,
         }
     }
 

@@ -1,30 +1,36 @@
 //! Random programs on both cores, which must agree in everything at every stop.
 //!
-//! `RELIVE_FUZZ=N` runs N programs of each instruction set.
+//! `RELIVE_FUZZ=N` runs N programs of each instruction set. With the feature `differential`, the
+//! WebAssembly build exports the same tests for `scripts/check-wasm`.
+
+mod generators;
 
 use fastrand::Rng;
+#[cfg(target_family = "wasm")]
+use wasm_bindgen::prelude::wasm_bindgen as test;
 
-use super::generators::{self, Sample};
 use crate::chip::Processor;
+use crate::host;
 use crate::machine::computer::Computer;
 use crate::machine::{Core, Machine, Panel, Probes, Stop};
 use crate::translate::Translator;
+use generators::Sample;
 
 const PROGRAMS: u64 = 24;
 const RUNS: usize = 60;
 
 #[test]
-fn the_cores_agree_on_6502_programs() {
+pub fn the_cores_agree_on_6502_programs() {
     fuzz(generators::mos6502);
 }
 
 #[test]
-fn the_cores_agree_on_z80_programs() {
+pub fn the_cores_agree_on_z80_programs() {
     fuzz(generators::z80);
 }
 
 #[test]
-fn the_cores_agree_on_370_programs() {
+pub fn the_cores_agree_on_370_programs() {
     fuzz(generators::s370);
 }
 
@@ -32,7 +38,8 @@ fn fuzz<P: Processor>(generate: fn(&mut Rng) -> Sample<P>)
 where
     Computer<P>: Panel,
 {
-    let programs = std::env::var("RELIVE_FUZZ").map_or(PROGRAMS, |count| count.parse().unwrap());
+    let programs = host::variable("RELIVE_FUZZ")
+        .map_or(PROGRAMS, |count| count.to_string_lossy().parse().unwrap());
     let (mut cycles, mut translated) = (0, 0);
     for seed in 0..programs {
         let [mut interpreter, translator] = [(); 2].map(|()| generate(&mut Rng::with_seed(seed)));
