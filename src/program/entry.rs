@@ -99,6 +99,18 @@ pub struct Levels {
     pub steps: &'static [Level],
     /// The search goes one ply deeper at a time, so it can be ended by the clock.
     pub deepens: bool,
+    /// The full plies that a level searches, if its number is not that.
+    pub plies: Option<fn(u32) -> u32>,
+}
+
+impl Levels {
+    /// A level's plies; for a named one its place, weakest first.
+    pub fn look_ahead(&self, value: &str) -> u32 {
+        match value.parse() {
+            Ok(number) => self.plies.map_or(number, |plies| plies(number)),
+            Err(_) => 1 + (self.steps.iter()).take_while(|s| s.value != value).count() as u32,
+        }
+    }
 }
 
 #[derive(Debug)]

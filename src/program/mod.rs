@@ -9,6 +9,7 @@ pub mod explanation;
 pub mod microchess;
 mod observer;
 pub mod options;
+pub mod original;
 pub mod outside;
 pub mod pace;
 pub mod registry;

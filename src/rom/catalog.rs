@@ -18,7 +18,10 @@ pub struct Original {
     pub credit: String,
     pub published: String,
     pub download: Option<Download>,
+    copy: Option<String>,
+    book: Option<String>,
     pub origins: Vec<u32>,
+    pub loader: Option<usize>,
     pub parts: Vec<Part>,
     #[serde(default)]
     pub settings: Vec<Setting>,
@@ -102,16 +105,21 @@ impl Original {
     }
 
     pub fn how_to_get(&self) -> String {
-        match self.download {
-            Some(_) => format!(
-                "run `relive roms download`, or `relive roms import FILE` with a copy from {}",
-                self.published
-            ),
-            None => format!(
-                "run `relive roms import FILE` with the text of the thesis, published at {}",
-                self.published
-            ),
-        }
+        let download = (self.download.as_ref()).map_or("", |_| "`relive roms download`, or ");
+        let copy = self.copy.as_deref().unwrap_or("a copy from");
+        format!(
+            "run {download}`relive roms import FILE` with {copy} {}",
+            self.published
+        )
+    }
+
+    /// The original that holds its opening book, if that is a chip of its own.
+    pub fn book(&self) -> Option<&'static Self> {
+        find(self.book.as_deref()?).ok()
+    }
+
+    pub fn is_in(&self, image: &Image) -> bool {
+        self.parts.iter().all(|part| part.is_in(image))
     }
 }
 

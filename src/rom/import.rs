@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::container::{self, Container};
 pub use super::recognise::Recognised;
 use super::recognise::{Likeness, judge, placements};
 use super::{catalog, format, thesis};
@@ -14,14 +15,53 @@ use crate::support::text::decode;
 
 pub const MAX_FILE_SIZE: u64 = 4 * MEGABYTE;
 const MAX_FOLDER_ENTRIES: usize = 10_000;
+/// Enough for a disk in an archive.
+const MAX_NESTING: usize = 2;
 
 /// A file that has nothing of an original in it, as opposed to a near miss.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}; `relive roms` lists the versions that relive knows")]
 pub struct Unrelated(String);
 
-/// The originals in a file: at least one, and several in a dump of a whole memory.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct NearMiss(String);
+
+/// The originals in a file: at least one, and several in an archive or a dump of a whole memory.
 pub fn recognise(bytes: &[u8]) -> Result<Vec<Recognised<'static>>> {
+    recognise_nested(bytes, MAX_NESTING)
+}
+
+fn recognise_nested(bytes: &[u8], nesting: usize) -> Result<Vec<Recognised<'static>>> {
+    match (nesting > 0).then(|| container::open(bytes)).transpose()? {
+        Some(Some(container)) => recognise_contents(&container, nesting - 1),
+        _ => recognise_image(bytes),
+    }
+}
+
+fn recognise_contents(container: &Container, nesting: usize) -> Result<Vec<Recognised<'static>>> {
+    let (mut found, mut near_miss) = (Vec::new(), None);
+    for file in &container.files {
+        match recognise_nested(file, nesting) {
+            Ok(originals) => found.extend(originals),
+            Err(error) if error.is::<NearMiss>() => near_miss = Some(error),
+            Err(_) => {}
+        }
+    }
+    found.sort_by_key(|found| &found.original.name);
+    found.dedup_by_key(|found| &found.original.name);
+    match near_miss {
+        _ if !found.is_empty() => Ok(found),
+        Some(difference) => Err(difference),
+        None => bail!(Unrelated(format!(
+            "this {} holds {} readable file(s), but no known original",
+            container.format,
+            container.files.len()
+        ))),
+    }
+}
+
+fn recognise_image(bytes: &[u8]) -> Result<Vec<Recognised<'static>>> {
     let text = decode(bytes);
     let addressed = match thesis::assemble(&text)? {
         Some(image) => Ok(Some(image)),
@@ -50,7 +90,7 @@ pub fn recognise(bytes: &[u8]) -> Result<Vec<Recognised<'static>>> {
     }
     match near_miss {
         _ if !found.is_empty() => Ok(found),
-        Some(difference) => bail!(difference),
+        Some(difference) => bail!(NearMiss(difference)),
         None => bail!(Unrelated(describe(bytes, addressed?))),
     }
 }
@@ -63,7 +103,7 @@ fn describe(bytes: &[u8], addressed: Option<Image>) -> String {
         ),
         None if bytes.is_empty() => "the file is empty".into(),
         None => format!(
-            "its {} bytes are no known raw image, and no paper tape, Intel HEX, hex text or TECH3 listing",
+            "its {} bytes are no known raw image, and no paper tape, Intel HEX, hex text, disk image or TECH3 listing",
             bytes.len()
         ),
     }

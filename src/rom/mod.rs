@@ -1,6 +1,7 @@
 //! Image formats, patches, the catalogue of originals and the user's store.
 
 pub mod catalog;
+mod container;
 pub mod download;
 mod edition;
 pub mod format;

@@ -41,7 +41,9 @@ pub fn placements(original: &Original, bytes: &[u8]) -> Vec<Image> {
         }
         images.push(packed);
     }
-    for &origin in &original.origins {
+    let after_loader = original.loader.and_then(|length| bytes.get(length..));
+    let raw = original.origins.iter().map(|&origin| (origin, bytes));
+    for (origin, bytes) in raw.chain(after_loader.map(|bytes| (original.origins[0], bytes))) {
         let mut memory = Image::default();
         memory.write(origin, &bytes[..bytes.len().min((end - origin) as usize)]);
         images.push(memory);

@@ -75,14 +75,20 @@ pub fn load(original: &Original) -> Result<Option<Image>> {
     })
 }
 
+/// With its opening book, if that is a chip of its own and is imported.
 pub fn require(original: &Original) -> Result<Image> {
-    load(original)?.with_context(|| {
+    let mut image = load(original)?.with_context(|| {
         format!(
             "the original {} is not imported; {}",
             original.title,
             original.how_to_get()
         )
-    })
+    })?;
+    let book = original.book().and_then(|book| load_or_warn(&book.name));
+    for (address, bytes) in book.unwrap_or_default().segments() {
+        image.write(address, &bytes);
+    }
+    Ok(image)
 }
 
 /// For callers that can go on without the original.

@@ -112,10 +112,16 @@ impl Options {
                 self.overhead = Duration::from_millis(time);
             }
             _ => {
-                let prefixed = self.programs.iter().enumerate().find_map(|(index, spec)| {
-                    let title = spec.entry().title.to_lowercase();
-                    Some((index, name.strip_prefix(&title)?.strip_prefix(' ')?))
-                });
+                let prefixed = self
+                    .programs
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, spec)| {
+                        let title = spec.entry().title.to_lowercase();
+                        Some((index, name.strip_prefix(&title)?.strip_prefix(' ')?))
+                    });
+                // One title may begin with another.
+                let prefixed = prefixed.min_by_key(|(_, rest)| rest.len());
                 let (program, name) = prefixed.unwrap_or((self.chosen, &name));
                 self.set_for_program(program, name, value)?;
             }

@@ -86,9 +86,10 @@ fn wanted_originals(names: &[String]) -> Result<Vec<&'static Original>> {
             original.title,
             original.how_to_get()
         );
-        Ok(original)
+        Ok([original].into_iter().chain(original.book()))
     };
-    names.iter().map(downloadable).collect()
+    let wanted: Result<Vec<_>> = names.iter().map(downloadable).collect();
+    Ok(wanted?.into_iter().flatten().collect())
 }
 
 fn agrees() -> Result<bool> {

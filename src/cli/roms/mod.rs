@@ -39,7 +39,7 @@ enum Action {
         after_help = "Examples:\n  relive roms import microchess.ptp\n  relive roms import classroom/"
     )]
     Import {
-        /// Paper tape, Intel HEX, hex text, a raw image, the text of the thesis, or a folder
+        /// Paper tape, Intel HEX, hex text, a raw image, a disk image, a ZIP archive, the text of the thesis, or a folder
         #[arg(required = true, value_name = "FILE")]
         paths: Vec<PathBuf>,
     },
@@ -97,7 +97,7 @@ fn list() -> Result<Status> {
     )?;
     writeln!(
         out,
-        "Where an original is absent, our replica runs.\nSee `relive roms download` and `relive roms import`."
+        "Where an original is absent, our replica runs, if the program has one.\nSee `relive roms download` and `relive roms import`."
     )?;
     Ok(Status::Done)
 }

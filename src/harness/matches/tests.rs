@@ -35,6 +35,7 @@ static SHUFFLER: Entry = Entry {
         setting: "level",
         steps: &[level("1"), level("2"), level("3")],
         deepens: false,
+        plies: None,
     },
     build: |spec| Ok(Box::new(Shuffler(spec.clone()))),
 };

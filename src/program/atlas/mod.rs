@@ -52,6 +52,7 @@ pub static ENTRY: Entry = Entry {
             Level::untimed("12"),
         ],
         deepens: true,
+        plies: None,
     },
     build: |spec| Ok(Box::new(Atlas::new(spec)?)),
 };

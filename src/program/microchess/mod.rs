@@ -64,6 +64,7 @@ pub static ENTRY: Entry = Entry {
             Level::timed(LEVELS[2].0, 72.4),
         ],
         deepens: false,
+        plies: None,
     },
     build: |spec| Ok(Box::new(Microchess(Arc::new(ConfiguredImage::new(spec)?)))),
 };

@@ -41,6 +41,7 @@ pub static ENTRY: Entry = Entry {
             level("24"),
         ],
         deepens: true,
+        plies: None,
     },
     build: |spec| Ok(Box::new(Outside::new(spec)?)),
 };

@@ -96,6 +96,7 @@ pub static ENTRY: Entry = Entry {
             Level::timed("6", 150_000.0),
         ],
         deepens: false,
+        plies: None,
     },
     build: |spec| Ok(Box::new(Sargon::new(spec)?)),
 };

@@ -69,6 +69,7 @@ pub static ENTRY: Entry = Entry {
             Level::untimed("5"),
         ],
         deepens: false,
+        plies: None,
     },
     build: |spec| Ok(Box::new(SdChess::new(spec)?)),
 };

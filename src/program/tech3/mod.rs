@@ -92,6 +92,7 @@ pub static ENTRY: Entry = Entry {
             Level::timed("9", 34.3),
         ],
         deepens: true,
+        plies: None,
     },
     build: |spec| Ok(Box::new(Tech3::new(spec)?)),
 };

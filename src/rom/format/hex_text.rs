@@ -9,9 +9,12 @@ use crate::asm::Image;
 
 /// `hexdump` and `od` print rows of this length, and a lone `*` for repeats of the last.
 const FULL_ROW: usize = 16;
+/// What follows it only fills up the file's last record.
+const END_OF_CPM_TEXT: char = '\x1a';
 
 /// None if no line is a row of a dump. Titles and remarks are skipped.
 pub fn read(text: &str) -> Result<Option<Image>> {
+    let text = text.split(END_OF_CPM_TEXT).next().unwrap_or(text);
     let lines: Vec<_> = (1..)
         .zip(text.lines().map(words))
         .filter(|(_, words)| !words.is_empty())
@@ -41,6 +44,8 @@ fn words(line: &str) -> Vec<&str> {
     let has_cells = line.find(';') > Some(2) && !line.trim().contains([' ', '\t', ',']);
     let starts_remark = |mark| matches!(mark, '#' | '|') || mark == ';' && !has_cells;
     let before_remark = line.split(starts_remark).next().unwrap_or(line);
+    // The Sol's monitor takes a slash as the end of the bytes.
+    let before_remark = before_remark.trim_end().trim_end_matches('/');
     (before_remark.split(|character: char| {
         character <= ' ' || character.is_whitespace() || ":,;-$\"".contains(character)
     }))

@@ -1,0 +1,168 @@
+//! Putting the root moves of a search into words.
+
+use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Move};
+
+use super::watch::{Pass, Trial};
+use crate::program::Answer;
+use crate::program::explanation::{Explanation, Node, Section, spell_line};
+use crate::support::text::grouped;
+
+pub struct Story<'a> {
+    pub title: &'a str,
+    /// What the scores mean.
+    pub scale: &'a str,
+    pub position: &'a Chess,
+    pub passes: &'a [Pass],
+}
+
+impl Story<'_> {
+    pub fn tell(&self, answer: Answer, why_not: Option<Move>) -> Explanation {
+        let mut sections = Vec::new();
+        if let (Some(best), Some(score)) = (answer.best.map(UciMove::from_standard), answer.score) {
+            if answer.from_book {
+                sections.push(self.book_move(best));
+            } else {
+                let other = why_not.map(UciMove::from_standard);
+                sections.extend(other.map(|other| self.why_not(other, best, score)));
+                sections.push(self.choice(best, score));
+            }
+        }
+        if !self.passes.is_empty() {
+            sections.extend([self.changes(), self.root_moves()]);
+        }
+        Explanation {
+            answer,
+            sections,
+            tree: self.tree(),
+        }
+    }
+
+    fn san(&self, step: UciMove) -> String {
+        spell_line(self.position, [step])
+    }
+
+    fn trials(&self) -> impl DoubleEndedIterator<Item = (&Pass, &Trial)> {
+        (self.passes.iter()).flat_map(|pass| pass.trials.iter().map(move |trial| (pass, trial)))
+    }
+
+    fn book_move(&self, best: UciMove) -> Section {
+        Section::new("The choice").say(format!(
+            "{} comes from the opening book, with no search. With book=off, {} searches here.",
+            self.san(best),
+            self.title
+        ))
+    }
+
+    fn choice(&self, best: UciMove, score: i32) -> Section {
+        let (title, san) = (self.title, self.san(best));
+        let section = Section::new("The choice")
+            .say(format!("{title} plays {san}, with a score of {score}."))
+            .say(self.scale);
+        match self.trials().rfind(|(_, trial)| trial.became_best) {
+            Some((_, last)) if last.step != best => section.say(format!(
+                "The search ended with {} as its best move. A rule that the program applies afterwards put {san} in its place.",
+                self.san(last.step)
+            )),
+            _ => section,
+        }
+    }
+
+    fn why_not(&self, other: UciMove, best: UciMove, score: i32) -> Section {
+        let section = Section::new(format!("Why not {}?", self.san(other)));
+        let (title, best_san) = (self.title, self.san(best));
+        if other == best {
+            return section.say(format!("It is the move that {title} chose."));
+        }
+        let Some((_, trial)) = self.trials().rfind(|(_, trial)| trial.step == other) else {
+            return section.say(match other.promotion() {
+                Some(role) if role != shakmaty::Role::Queen => {
+                    format!("{title} promotes only to a queen, so it never thought of this move.")
+                }
+                _ => format!("{title} never searched it."),
+            });
+        };
+        let verdict = match (trial.became_best, trial.score) {
+            (true, Some(own)) => format!("For a while it was the best move, with {own}"),
+            (_, Some(own)) => format!("It scores {own}"),
+            _ => "It proved no better than the best move until then".to_owned(),
+        };
+        section.say(format!(
+            "{title} searched it, in {} arcs. {verdict}; {best_san} scores {score}.",
+            grouped(trial.arcs)
+        ))
+    }
+
+    fn changes(&self) -> Section {
+        let mut arcs = 0;
+        let rows = self.trials().filter_map(|(pass, trial)| {
+            arcs += trial.arcs;
+            let cells = [self.san(trial.step), shown(trial.score), grouped(arcs)];
+            trial.became_best.then(|| row(pass, cells))
+        });
+        Section::new("Each change of the best move")
+            .table(&self.columns(["best move", "score", "arcs so far"]), rows)
+    }
+
+    fn root_moves(&self) -> Section {
+        let rows = self.trials().map(|(pass, trial)| {
+            let result = match trial.step.to_move(self.position) {
+                _ if trial.became_best => "best so far",
+                Ok(_) => "",
+                Err(_) => "illegal",
+            };
+            let (san, score) = (self.san(trial.step), shown(trial.score));
+            row(pass, [san, grouped(trial.arcs), score, result.to_owned()])
+        });
+        Section::new("The root moves, in the order tried")
+            .say("A move's arcs are those counted from its start to the start of the next.")
+            .table(&self.columns(["move", "arcs", "score", "result"]), rows)
+    }
+
+    fn columns<const N: usize>(&self, names: [&'static str; N]) -> Vec<&'static str> {
+        let has_headings = self.passes.iter().any(|pass| pass.heading.is_some());
+        (has_headings.then_some("pass").into_iter().chain(names)).collect()
+    }
+
+    /// The moves below the root are counted, but not known.
+    fn tree(&self) -> Node {
+        let mut root = Node::default();
+        for pass in self.passes {
+            let moves = pass.trials.iter().map(node);
+            let searched = pass.trials.iter().map(|trial| trial.arcs.max(1)).sum();
+            root.searched += searched;
+            let Some(heading) = &pass.heading else {
+                root.children.extend(moves);
+                continue;
+            };
+            let mut parent = Node {
+                searched,
+                children: moves.collect(),
+                ..Node::default()
+            };
+            parent.verdict.score = parent.best_child().and_then(|best| best.verdict.score);
+            parent.verdict.best = parent.best_child().is_some();
+            parent.verdict.note = heading.clone().into();
+            root.children.push(parent);
+        }
+        root
+    }
+}
+
+fn node(trial: &Trial) -> Node {
+    let mut node = Node {
+        step: Some(trial.step),
+        searched: trial.arcs.saturating_sub(1),
+        ..Node::default()
+    };
+    (node.verdict.score, node.verdict.best) = (trial.score, trial.became_best);
+    node
+}
+
+fn row<const N: usize>(pass: &Pass, cells: [String; N]) -> Vec<String> {
+    pass.heading.iter().cloned().chain(cells).collect()
+}
+
+fn shown(score: Option<i32>) -> String {
+    score.map(|score| score.to_string()).unwrap_or_default()
+}

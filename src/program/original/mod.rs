@@ -1,0 +1,174 @@
+//! Programs that exist only as their originals.
+//!
+//! Each is a [`Procedure`]: how to ask it for a move, and where it leaves the answer. Levels,
+//! budgets, the referee, the counts, `explain` and the debugger are here, once for all of them.
+
+mod explain;
+mod procedure;
+mod search;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use std::marker::PhantomData;
+
+use anyhow::Result;
+use shakmaty::Move;
+
+use super::emulated::{self, EmulatedProgram, EmulatedSearch, Setup};
+use super::explanation::Explanation;
+use super::options::{Kind, ON, Setting};
+use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
+use crate::chess::Game;
+use crate::rom::{EditionKind, catalog};
+pub use procedure::{Choice, Procedure, Reached, Request, RootMove, unsupported};
+use search::OriginalSearch;
+
+pub const BOOK: Setting = Setting {
+    name: "book",
+    kind: Kind::Switch,
+    default: |_| Some(ON),
+    help: "Open from its own book",
+};
+
+pub const EDITION: Setting = Setting {
+    name: "edition",
+    kind: Kind::Choice(&["original"]),
+    default: |_| None,
+    help: "It has no replica, so this is always the authors' own code",
+};
+
+/// Declares a constant for each address, and `NAMES`, from which the debugger has its labels.
+macro_rules! addresses {
+    ($($(#[$comment:meta])* $name:ident = $address:literal,)*) => {
+        $(
+            $(#[$comment])*
+            #[allow(dead_code, reason = "some only name a place in the debugger")]
+            pub const $name: u32 = $address;
+        )*
+        pub const NAMES: &str =
+            concat!($(stringify!($name), " = ", stringify!($address), "\n"),*);
+    };
+}
+pub(super) use addresses;
+
+/// An entry's `build`.
+pub fn build<P: Procedure>(spec: &Spec) -> Result<Box<dyn Program>> {
+    Ok(Box::new(Original::<P>::new(spec, Setup::new(spec)?)))
+}
+
+struct Original<P> {
+    spec: Spec,
+    setup: Setup,
+    /// The image, ready to be loaded before each search.
+    segments: Vec<(u32, Vec<u8>)>,
+    /// How to get its opening book, if that is not imported.
+    missing_book: Option<String>,
+    procedure: PhantomData<P>,
+}
+
+impl<P: Procedure> Original<P> {
+    fn new(spec: &Spec, setup: Setup) -> Self {
+        let original = catalog::find(spec.entry().name).ok();
+        let book = (original.and_then(|original| original.book()))
+            .filter(|book| !book.is_in(&setup.edition.image));
+        Self {
+            missing_book: book.map(|book| book.how_to_get()),
+            spec: spec.clone(),
+            segments: setup.edition.image.segments(),
+            setup,
+            procedure: PhantomData,
+        }
+    }
+
+    /// The options, with the strongest level that looks no further than the limits allow.
+    fn options(&self, limits: &Limits) -> Spec {
+        let (spec, levels) = (self.spec.clone(), &self.spec.entry().levels);
+        let own = spec.value(levels.setting).map(|own| levels.look_ahead(own));
+        let Some(depth) = limits.depth.filter(|&depth| Some(depth) != own) else {
+            return spec;
+        };
+        let fitting = (levels.steps.iter()).rfind(|step| levels.look_ahead(step.value) <= depth);
+        (fitting.or(levels.steps.first()))
+            .and_then(|step| spec.clone().with(levels.setting, step.value).ok())
+            .unwrap_or(spec)
+    }
+
+    /// The default budget follows the level, also when the limits replace it.
+    fn prepare(&mut self, limits: &Limits) {
+        if let Some(seconds) = self.options(limits).number("budget") {
+            self.setup.budget = seconds;
+        }
+    }
+
+    fn begin(&self, game: &Game, limits: &Limits) -> Result<OriginalSearch<P>, Box<Answer>> {
+        let spec = &self.options(limits);
+        OriginalSearch::new(&Request {
+            spec,
+            setup: &self.setup,
+            game,
+            level: spec.number(spec.entry().levels.setting).unwrap_or_default(),
+            book: limits.book && spec.is_on(BOOK.name) && self.missing_book.is_none(),
+            segments: &self.segments,
+        })
+    }
+}
+
+impl<P: Procedure> Program for Original<P> {
+    fn edition(&self) -> EditionKind {
+        self.setup.edition.kind
+    }
+
+    fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        observer: Option<&mut dyn Observer>,
+    ) -> Answer {
+        self.prepare(limits);
+        let mut answer = emulated::search(self, game, limits, observer);
+        if let Some(advice) = &self.missing_book
+            && limits.book
+            && self.spec.is_on(BOOK.name)
+            && game.moves().len() < 2
+        {
+            let note = format!("its opening book is not imported; {advice}");
+            answer.note.get_or_insert(note);
+        }
+        answer
+    }
+
+    fn evaluation(&self, game: &Game, score: i32) -> Evaluation {
+        P::evaluation(game, score)
+    }
+
+    fn explain(&mut self, game: &Game, why_not: Option<Move>) -> Result<Explanation> {
+        let limits = Limits::default();
+        self.prepare(&limits);
+        let (answer, passes) = match self.begin(game, &limits) {
+            Ok(search) => watch::root_moves(self, game, search),
+            Err(answer) => (*answer, Vec::new()),
+        };
+        let story = explain::Story {
+            title: self.spec.entry().title,
+            scale: P::SCALE,
+            position: game.position(),
+            passes: &passes,
+        };
+        Ok(story.tell(answer, why_not))
+    }
+
+    fn emulated(&self) -> Option<&dyn EmulatedProgram> {
+        Some(self)
+    }
+}
+
+impl<P: Procedure> EmulatedProgram for Original<P> {
+    fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    fn start(&self, game: &Game, limits: &Limits) -> Result<Box<dyn EmulatedSearch>, Box<Answer>> {
+        Ok(Box::new(self.begin(game, limits)?))
+    }
+}

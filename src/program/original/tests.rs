@@ -1,0 +1,227 @@
+//! The frame, on a guest of our own that takes the best of three moves from a table.
+
+use shakmaty::{Board, Square};
+
+use super::*;
+use crate::asm::{self, Isa};
+use crate::machine::z80::{self, Reg16, Z80};
+use crate::machine::{Core, Machine, Probes};
+use crate::program::Outcome;
+use crate::program::emulated::budget_setting;
+use crate::program::entry::{Entry, Level, Levels};
+use crate::rom::Edition;
+
+addresses! {
+    ENTRY_POINT = 0x0010,
+    TRY = 0x0020,
+    END = 0x0040,
+    DECIDED = 0x0043,
+    BEST = 0x0100,
+    MOVES = 0x0200,
+}
+
+const GUEST: &str = "
+        ORG 0
+        JP START
+        ORG 10H
+START:  LD HL,200H
+        LD B,3
+        JP TRY
+        ORG 20H
+TRY:    LD A,(100H)
+        CP (HL)
+        JR NC,NEXT
+        PUSH HL
+        PUSH BC
+        LD DE,100H
+        LD BC,3
+        LDIR
+        POP BC
+        POP HL
+NEXT:   INC HL
+        INC HL
+        INC HL
+        DJNZ TRY
+        JP FINISH
+        ORG 40H
+FINISH: JP FINISH+3
+";
+
+static ENTRY: Entry = Entry {
+    name: "toy",
+    title: "Toy",
+    credit: "",
+    hardware: None,
+    settings: &[
+        Setting {
+            name: "level",
+            kind: Kind::Number { least: 1, most: 9 },
+            default: |_| Some("1"),
+            help: "",
+        },
+        budget_setting(|_| Some("1")),
+    ],
+    levels: Levels {
+        setting: "level",
+        steps: &[Level::untimed("1"), Level::untimed("4")],
+        deepens: false,
+        plies: None,
+    },
+    build: build::<Toy>,
+};
+
+#[derive(Clone)]
+struct Toy(Z80);
+
+impl Toy {
+    fn entry(&self, at: u32) -> (i32, Square, Square) {
+        let square = |offset| Square::new(self.0.peek(at + offset).into());
+        (self.0.peek(at).into(), square(1), square(2))
+    }
+}
+
+impl Procedure for Toy {
+    const ROOT_MOVE: u32 = TRY;
+    const SCALE: &str = "More is better.";
+
+    /// The second move's score is the level.
+    fn start(request: &Request) -> Result<Self, Box<Answer>> {
+        let mut z80 = Z80::new();
+        request.load(&mut z80);
+        let [e2, e4, d2, d4, a1, a8] = [12, 28, 11, 27, 0, 56];
+        z80.poke(MOVES, &[2, e2, e4, request.level, d2, d4, 4, a1, a8]);
+        if request.level < 9 {
+            z80.poke(MOVES + 6, &[0]);
+        } else {
+            z80.poke(MOVES + 3, &[0]);
+        }
+        request.run_to(&mut z80, &[ENTRY_POINT])?;
+        Ok(Self(z80))
+    }
+
+    fn machine(&self) -> &dyn Machine {
+        &self.0
+    }
+
+    fn machine_mut(&mut self) -> &mut dyn Machine {
+        &mut self.0
+    }
+
+    fn probes(&self) -> Probes {
+        Probes {
+            breaks: vec![END, DECIDED],
+            counter: Some(TRY),
+        }
+    }
+
+    fn at_break(&mut self) -> Reached {
+        match self.0.pc() {
+            END => Reached::SearchEnd,
+            DECIDED => Reached::Decision,
+            _ => Reached::Nothing,
+        }
+    }
+
+    fn choice(&self) -> Choice {
+        match self.entry(BEST) {
+            (0, ..) => Choice::None,
+            (score, from, to) => Choice::Move { from, to, score },
+        }
+    }
+
+    fn board(&self) -> Board {
+        Board::new()
+    }
+
+    fn root_move(&self) -> Option<RootMove> {
+        let (_, from, to) = self.entry(self.0.get16(Reg16::HL).into());
+        let pass = None;
+        Some(RootMove { from, to, pass })
+    }
+
+    fn evaluation(_: &Game, score: i32) -> Evaluation {
+        Evaluation::Centipawns(score)
+    }
+}
+
+fn toy(level: u8) -> Original<Toy> {
+    let assembly = asm::assemble(Isa::Z80, "toy", GUEST).unwrap();
+    let setup = Setup {
+        edition: Edition::from_assembly(EditionKind::Original, assembly),
+        core: Core::Interpreter,
+        budget: 0.0,
+        clock: z80::CLOCK,
+    };
+    Original::new(&Spec::new(&ENTRY).with("level", level).unwrap(), setup)
+}
+
+fn ask(level: u8, limits: Limits) -> (Outcome, String, Option<i32>) {
+    let answer = toy(level).think(&Game::default(), &limits, None);
+    let best = answer.best.map(|best| best.to_string()).unwrap_or_default();
+    (answer.outcome, best, answer.score)
+}
+
+#[test]
+fn only_the_search_itself_is_counted() {
+    let answer = toy(1).think(&Game::default(), &Limits::default(), None);
+    let (head, taken, passed, tail) = (27, 178, 63, 10 - 5);
+    assert_eq!(answer.arcs, Some(3));
+    assert_eq!(answer.cycles, Some(head + taken + 2 * passed + tail));
+}
+
+#[test]
+fn a_depth_picks_the_strongest_level_within_it() {
+    let at_depth = |depth| Limits {
+        depth: Some(depth),
+        ..Limits::default()
+    };
+    assert_eq!(
+        ask(5, at_depth(3)),
+        (Outcome::Move, "e2-e4".into(), Some(2))
+    );
+    assert_eq!(
+        ask(1, at_depth(7)),
+        (Outcome::Move, "d2-d4".into(), Some(4))
+    );
+    assert_eq!(
+        ask(5, at_depth(5)),
+        (Outcome::Move, "d2-d4".into(), Some(5))
+    );
+}
+
+#[test]
+fn an_illegal_move_keeps_its_score_and_is_not_played() {
+    let expected = (Outcome::Illegal, String::new(), Some(4));
+    assert_eq!(ask(9, Limits::default()), expected);
+}
+
+#[test]
+fn at_the_end_of_the_budget_the_best_move_so_far_counts() {
+    let limits = Limits {
+        budget: Some(z80::CLOCK.seconds(crate::machine::Cycles(220))),
+        ..Limits::default()
+    };
+    assert_eq!(ask(5, limits), (Outcome::Budget, "e2-e4".into(), Some(2)));
+}
+
+#[test]
+fn explain_lists_the_root_moves_and_each_change_of_mind() {
+    let told = toy(5).explain(&Game::default(), None).unwrap();
+    let rows = |index: usize| -> Vec<String> {
+        (told.sections[index].rows.iter().map(|row| row.join("|"))).collect()
+    };
+    assert_eq!(rows(1), ["e4|2|1", "d4|5|2"]);
+    let tried = [
+        "e4|1|2|best so far",
+        "d4|1|5|best so far",
+        "Ra1xa8|1||illegal",
+    ];
+    assert_eq!(rows(2), tried);
+    assert_eq!(told.tree.line().next().unwrap().to_string(), "d2d4");
+}
+
+#[test]
+fn the_debugger_gets_the_names_of_the_constants() {
+    let names: std::collections::BTreeMap<String, u32> = toml::from_str(NAMES).unwrap();
+    assert_eq!((names.len(), names["MOVES"]), (6, MOVES));
+}

@@ -1,0 +1,92 @@
+use std::io::{Cursor, Write};
+
+use super::cpm_disk::GEOMETRIES;
+use super::{ccvf, open};
+
+fn noise(length: usize) -> Vec<u8> {
+    let mut random = fastrand::Rng::with_seed(1978);
+    (0..length).map(|_| random.u8(..)).collect()
+}
+
+fn files(bytes: &[u8]) -> Vec<Vec<u8>> {
+    open(bytes).unwrap().unwrap().files
+}
+
+fn refusal(bytes: &[u8]) -> String {
+    format!("{:#}", open(bytes).err().unwrap())
+}
+
+fn zipped(files: &[Vec<u8>]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (number, file) in files.iter().enumerate() {
+        let options = zip::write::SimpleFileOptions::default();
+        archive.start_file(number.to_string(), options).unwrap();
+        archive.write_all(file).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn an_archive_gives_its_files_within_a_limit() {
+    let roms = [noise(4096), noise(1024)];
+    assert_eq!(files(&zipped(&roms)), roms);
+    assert!(refusal(&zipped(&roms)[..3000]).contains("cannot be read"));
+    assert!(refusal(&zipped(&vec![vec![0; 3 << 20]; 2])).contains("larger than the limit"));
+}
+
+#[test]
+fn a_cpm_file_is_gathered_from_its_extents_on_every_kind_of_disk() {
+    let file = noise(17 * 1024 + 128);
+    for geometry in GEOMETRIES {
+        let mut data = vec![0xE5; 2048];
+        let entry = |extent: u8, records: u8, first: u8| {
+            let head = [&b"\0CHESS   COM"[..], &[extent, 0, 0, records]].concat();
+            [head, (first..first + 16).collect()].concat()
+        };
+        data[..64].copy_from_slice(&[entry(1, 9, 18), entry(0, 128, 2)].concat());
+        data.extend(&file);
+        let mut image = vec![0; geometry.tracks * geometry.track()];
+        for (number, sector) in data.chunks(geometry.sector).enumerate() {
+            let (track, place) = (number / geometry.skew.len(), number % geometry.skew.len());
+            let at = (geometry.system_tracks + track) * geometry.track()
+                + geometry.skew[place] * geometry.sector;
+            image[at..][..sector.len()].copy_from_slice(sector);
+        }
+        assert_eq!(files(&image), std::slice::from_ref(&file));
+        assert!(open(&image[1..]).unwrap().is_none());
+    }
+}
+
+/// A directory and one file of two blocks, on a track that starts within the last sector.
+fn compucolor_disk(file: &[u8]) -> String {
+    let mut directory = [&[0, 0, 3][..], b"CHESS PRG\x01", &[1, 0, 2, 0]].concat();
+    directory.resize(128, 0);
+    let checked = |field: Vec<u8>| [&field[..], &ccvf::crc(&field).to_be_bytes()].concat();
+    let mut bits = Vec::new();
+    for (sector, block) in (0..).zip([&directory, &file[..128], &file[128..]]) {
+        let header = checked(vec![ccvf::HEADER_MARK, 1, sector]);
+        let data = checked([&[ccvf::DATA_MARK], block].concat());
+        for character in [header, vec![0xFF; 3], data].concat() {
+            let frame = 0x200 | u16::from(character) << 1;
+            bits.extend((0..10).map(|at| (frame >> at & 1) as u8));
+        }
+        bits.resize(bits.len().next_multiple_of(8) + 64, 1);
+    }
+    bits.rotate_right(333);
+    let byte = |bits: &[u8]| (0..).zip(bits).map(|(at, bit)| bit << at).sum();
+    let track = hex::encode_upper(bits.chunks(8).map(byte).collect::<Vec<u8>>());
+    format!("Compucolor Virtual Floppy Disk Image\nLabel Ours\nTrack 0\nFF\nTrack 1\n{track}\n")
+}
+
+#[test]
+fn a_compucolor_disk_gives_the_files_that_are_sound() {
+    let file = noise(256);
+    let disk = compucolor_disk(&file);
+    for text in [disk.clone(), disk.replace('\n', "\r\n\r\n").to_lowercase()] {
+        assert_eq!(files(text.as_bytes()), std::slice::from_ref(&file));
+    }
+    let mut damaged = disk.clone();
+    damaged.replace_range(disk.len() - 60..disk.len() - 52, "00000000");
+    assert!(files(damaged.as_bytes()).is_empty());
+    assert!(refusal((disk + "XY").as_bytes()).contains("track 1"));
+}
