@@ -153,10 +153,11 @@ fn proxies_are_chosen_as_curl_chooses_them() {
     let (sender, first_bytes) = channel();
     thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            let mut bytes = [0; 1024];
-            let _ = stream.read(&mut bytes);
-            let _ = sender.send(bytes[0]);
+            let mut byte = [0];
+            let _ = stream.read(&mut byte);
+            let _ = sender.send(byte[0]);
             let _ = stream.write_all(&response("403 Forbidden", 0, b""));
+            let _ = io::copy(&mut stream, &mut io::sink());
         }
     });
     let (http, socks) = (&*format!("http://{proxy}"), &*format!("socks5://{proxy}"));

@@ -257,7 +257,10 @@ fn mates_and_depths_are_true_for_every_program() {
         let asked = if program == "microchess" { 2 } else { 4 };
         for (position, limit, moves) in &questions[..asked] {
             let lines = engine.ask(&format!("{position}\ngo {limit}"), "bestmove");
-            assert!(says(&lines, " mate "), "{program}, {limit}: {lines:#?}");
+            assert!(
+                says(&lines, "score mate "),
+                "{program}, {limit}: {lines:#?}"
+            );
             assert_eq!(field(&lines, "mate"), *moves, "{program}, {limit}");
             assert!(field(&lines, "depth").parse::<u32>().unwrap() <= 5);
         }

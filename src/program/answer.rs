@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 
+/// Begins the note of an answer in which the host overruled the guest.
+pub const ARBITER: &str = "arbiter:";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
@@ -39,8 +42,7 @@ pub struct Answer {
     pub from_book: bool,
     /// For the user: the cause of a failure, or what the host had to do for the guest.
     pub note: Option<String>,
-    /// The guest's own move was illegal, and the host overruled it. `note` tells how and why,
-    /// with the word "arbiter".
+    /// The guest's own move was illegal, and the host overruled it: see [`Self::overruled`].
     pub arbiter: bool,
 }
 
@@ -68,6 +70,16 @@ impl Answer {
             from_book: false,
             note: None,
             arbiter: false,
+        }
+    }
+
+    /// Marks the answer as the arbiter's, in the note too, which every record carries.
+    pub fn overruled(self) -> Self {
+        let cause = self.note.as_deref().unwrap_or("its move was illegal");
+        Self {
+            note: Some(format!("{ARBITER} {cause}")),
+            arbiter: true,
+            ..self
         }
     }
 

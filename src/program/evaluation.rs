@@ -22,7 +22,7 @@ impl Evaluation {
     }
 
     /// The old programs keep no distance to mate, and some see mates that are none.
-    pub(super) fn verified(self, position: &Chess, best: Move) -> Self {
+    pub fn verified(self, position: &Chess, best: Move) -> Self {
         let mut after = position.clone();
         after.play_unchecked(best);
         let claim = match self {

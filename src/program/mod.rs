@@ -23,7 +23,7 @@ use shakmaty::{Move, Position};
 
 use crate::chess::Game;
 use crate::rom::EditionKind;
-pub use answer::{Answer, Iteration, Outcome};
+pub use answer::{ARBITER, Answer, Iteration, Outcome};
 pub use evaluation::Evaluation;
 use explanation::Explanation;
 pub use observer::{Event, Flow, Observer, Progress};

@@ -34,8 +34,8 @@ pub struct Thought {
 }
 
 pub enum News {
-    /// Ahead of its thought.
-    Move(Move),
+    /// Ahead of the same thought with its score, and only for a search that ends in between.
+    Unscored(Thought),
     Thought(Thought),
     Remark(String),
     Done,
@@ -221,21 +221,26 @@ impl<'a> Watch<'a> {
     }
 
     fn report(&mut self, best: Move, depth: u32, score: Option<i32>, arcs: u64) {
-        let evaluation = score.map(|score| self.assess(best, score));
-        self.say(Thought {
+        let unscored = Thought {
             best,
             depth,
-            evaluation,
+            evaluation: None,
             nodes: self.told.nodes + arcs,
+        };
+        let evaluation = score.map(|score| self.assess(unscored, score));
+        self.say(Thought {
+            evaluation,
+            ..unscored
         });
     }
 
-    fn assess(&mut self, best: Move, score: i32) -> Evaluation {
+    fn assess(&mut self, unscored: Thought, score: i32) -> Evaluation {
+        let best = unscored.best;
         if let Some((_, known)) = self.assessed.filter(|(of, _)| *of == (best, score)) {
             return known;
         }
         // The clock may run out meanwhile, and the move must not wait for its score.
-        (self.tell)(News::Move(best));
+        (self.tell)(News::Unscored(unscored));
         let evaluation = self.scale.assess(&self.question.game, best, score);
         self.assessed = Some(((best, score), evaluation));
         evaluation

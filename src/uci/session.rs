@@ -15,6 +15,7 @@ use super::thinker::Thinker;
 use super::{Message, Options};
 use crate::chess::{Game, uci};
 use crate::host::clock::{self, Instant};
+use crate::program::Evaluation;
 
 /// Lets `echo go depth 2 | relive uci sargon` finish, yet ends the search of a GUI that has died.
 const GRACE_AFTER_INPUT: Duration = Duration::from_secs(2);
@@ -44,6 +45,8 @@ struct PendingSearch {
     time_limit: Option<Duration>,
     deadline: Option<Instant>,
     best: Option<Move>,
+    /// A new best move that the GUI has not heard of, since its mate is still being counted.
+    unscored: Option<Thought>,
     done: bool,
     /// Dropping it stops the thinker.
     _wanted: Sender<()>,
@@ -183,6 +186,7 @@ impl<W: Write> Session<W> {
             time_limit: None,
             deadline: None,
             best: None,
+            unscored: None,
             done: true,
             _wanted: wanted_by_us,
         };
@@ -212,11 +216,13 @@ impl<W: Write> Session<W> {
         };
         match (news, &search.game) {
             (News::Thought(thought), Some(game)) if search.allowed.contains(&thought.best) => {
-                search.best = Some(thought.best);
+                (search.best, search.unscored) = (Some(thought.best), None);
                 (self.output).thought(game.position(), thought, clock::since(search.asked))?;
             }
-            (News::Move(best), _) if search.allowed.contains(&best) => search.best = Some(best),
-            (News::Thought(_) | News::Move(_), _) => {}
+            (News::Unscored(thought), _) if search.allowed.contains(&thought.best) => {
+                search.unscored = Some(thought).filter(|new| Some(new.best) != search.best);
+            }
+            (News::Thought(_) | News::Unscored(_), _) => {}
             (News::Remark(text), _) => self.output.remark(&text)?,
             (News::Done, _) => search.done = true,
         }
@@ -245,9 +251,13 @@ impl<W: Write> Session<W> {
             next.asked = clock::now();
             next.start_clock();
         }
-        let best = match search.best {
-            Some(best) => Some(best),
-            None => self.stand_in(&search)?,
+        let best = match (search.unscored.zip(search.game.as_ref()), search.best) {
+            (Some((thought, game)), _) => {
+                (self.output).thought(game.position(), thought, clock::since(search.asked))?;
+                Some(thought.best)
+            }
+            (None, Some(best)) => Some(best),
+            (None, None) => self.stand_in(&search)?,
         };
         (self.output).line(&format!("bestmove {}", best.map_or("0000".into(), uci)))
     }
@@ -272,7 +282,8 @@ impl<W: Write> Session<W> {
         let thought = Thought {
             best,
             depth: 0,
-            evaluation: None,
+            // A program often gives up because it is mated at once.
+            evaluation: Some(Evaluation::Mate(-1).verified(position, best)),
             nodes: 0,
         };
         (self.output).thought(position, thought, clock::since(search.asked))?;

@@ -17,9 +17,9 @@ const NEARLY_DRAWN: &str = "\
 4k3/8/8/2b5/8/8/8/1N2K3 b - - 95 70
 ";
 
-/// Sargon with dearer knights and bishops.
+/// Sargon with a dearer queen.
 fn edited_sargon() -> String {
-    let edited = SARGON.replace("DEFB 0,1,3,3,5", "DEFB 0,1,4,4,5");
+    let edited = SARGON.replace("DEFB 0,1,3,3,5,9", "DEFB 0,1,3,3,5,12");
     assert_ne!(edited, SARGON);
     edited
 }

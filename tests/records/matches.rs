@@ -34,7 +34,7 @@ fn the_arbiters_moves_are_marked_and_counted_also_after_resuming() {
 #[test]
 fn a_saved_game_and_uci_name_the_arbiter() {
     let user = User::new();
-    let mut play = user.relive(&["microchess", "--side", "black", "--fen", TWO_QUEENS]);
+    let mut play = user.relive(&["microchess", "--black", "--fen", TWO_QUEENS]);
     play.write_stdin("").assert().success();
     assert!(
         user.read("store/games/0001-microchess.pgn")
@@ -45,7 +45,7 @@ fn a_saved_game_and_uci_name_the_arbiter() {
         "uci microchess",
         &format!("position fen {TWO_QUEENS}\ngo\n"),
     );
-    assert!(replies.contains("the arbiter played"), "{replies}");
+    assert!(replies.contains("info string arbiter: "), "{replies}");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_mate_in_a_comment_is_the_true_one() {
     user.write("a.epd", "7k/8/5K2/8/8/8/8/R7 w - - 0 1");
     run(
         &user,
-        "match sargon:ply=3 tech3:depth=4 --openings a.epd --games 2 --pgn a.pgn",
+        "match sargon:ply=3 sargon:ply=4 --openings a.epd --games 2 --pgn a.pgn",
         "",
     );
     let pgn = flat(&user.read("a.pgn"));

@@ -59,7 +59,7 @@ fn a_run_is_resumed_only_with_the_same_code() {
     let compared = user.relive(&words(&baseline)).output().unwrap();
     let told = String::from_utf8_lossy(&compared.stdout);
     assert!(
-        compared.status.code() == Some(1) && told.contains("cycles"),
+        compared.status.code() == Some(1) && told.contains("changed"),
         "{told}"
     );
 

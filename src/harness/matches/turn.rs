@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Color, Position};
 
-use crate::program::Evaluation;
+use crate::program::{ARBITER, Evaluation};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Turn {
@@ -35,7 +35,7 @@ impl Turn {
                 Some(format!("#{}", for_white(moves - i32::from(moves > 0))))
             }
         });
-        let heading = if self.arbiter { "arbiter" } else { "note" };
+        let heading = if self.arbiter { "" } else { "note: " };
         let words = [
             evaluation.map(|evaluation| format!("[%eval {evaluation}]")),
             self.from_book.then(|| "book".to_owned()),
@@ -44,7 +44,7 @@ impl Turn {
             self.machine_seconds.map(|time| format!("time={time:.6}s")),
             (self.raised > 0).then(|| format!("raised={}", self.raised)),
             self.stopped.then(|| "stopped".to_owned()),
-            self.note.as_ref().map(|note| format!("{heading}: {note}")),
+            self.note.as_ref().map(|note| format!("{heading}{note}")),
         ];
         words.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
@@ -64,9 +64,10 @@ impl Turn {
                 ("time", time) => turn.machine_seconds = time.trim_end_matches('s').parse().ok(),
                 ("raised", steps) => turn.raised = steps.parse().unwrap_or(0),
                 ("stopped", _) => turn.stopped = true,
-                ("arbiter:" | "note:", _) => {
-                    turn.arbiter = word == "arbiter:";
-                    turn.note = Some(Vec::from_iter(&mut words).join(" "));
+                (ARBITER | "note:", _) => {
+                    turn.arbiter = word == ARBITER;
+                    let note = turn.arbiter.then_some(word).into_iter().chain(&mut words);
+                    turn.note = Some(Vec::from_iter(note).join(" "));
                 }
                 _ => {}
             }
@@ -112,7 +113,7 @@ mod tests {
                 raised: 2,
                 stopped: true,
                 arbiter: true,
-                note: Some("no book, and score=1 is only text".into()),
+                note: Some("arbiter: no book, and score=1 is only text".into()),
             };
             let comment = turn.comment(Color::Black);
             assert!(comment.starts_with(&format!("[%eval {written}]")));

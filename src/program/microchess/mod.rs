@@ -125,9 +125,6 @@ const MATE_SCORE: i32 = 0xFF;
 /// The score counts a captured man's value this many times.
 const GAIN_WEIGHT: i32 = 4;
 
-const OPENING_OVERRULED: &str =
-    "the stored opening's move is illegal here, so the arbiter switched it off";
-
 struct Microchess(Arc<ConfiguredImage>);
 
 /// Where things stand once the operator has pressed PC.
@@ -164,7 +161,8 @@ impl Microchess {
         }
         // The opening looks only at destinations, so its move may not fit this game.
         plan.opening_line = None;
-        plan.note = Some(OPENING_OVERRULED.into());
+        plan.note =
+            Some("the stored opening's move is illegal here, so it was switched off".into());
         Beginning {
             overruled: true,
             ..self.operate(game, &plan, limits)
@@ -225,11 +223,8 @@ fn arbitrate(search: &MicrochessSearch, answer: Answer) -> Answer {
     };
     let illegal = answer.note.as_deref().unwrap_or("its move is illegal");
     let (outcome, note) = match search.leader() {
-        Some(_) => (Outcome::Move, "the arbiter played its best legal move"),
-        None => (
-            Outcome::Resign,
-            "the arbiter resigned for it, since it sees no legal move",
-        ),
+        Some(_) => (Outcome::Move, "its best legal move was played instead"),
+        None => (Outcome::Resign, "it sees no legal move"),
     };
     Answer {
         outcome,
@@ -278,8 +273,10 @@ impl Program for Microchess {
         };
         let notes: Vec<_> = beginning.note.into_iter().chain(answer.note).collect();
         answer.note = (!notes.is_empty()).then(|| notes.join("; "));
-        answer.arbiter |= beginning.overruled;
-        answer
+        match answer.arbiter || beginning.overruled {
+            true => answer.overruled(),
+            false => answer,
+        }
     }
 
     /// The score is only the worth of one move, so the men on the board are added to it.
