@@ -27,6 +27,9 @@
 #[cfg(test)]
 mod fuzz;
 
+#[cfg(target_family = "wasm")]
+mod web;
+
 mod cli;
 
 mod engine;

@@ -82,9 +82,12 @@ impl GameFlags {
 fn play_game(spec: Option<Spec>, flags: GameFlags) -> Result<()> {
     let player = flags.player();
     let origin = match (flags.resume, flags.pgn) {
-        (true, _) => Origin::LastGame,
+        (true, _) => Origin::Saved(None),
         (_, Some(file)) => Origin::Pgn(file, flags.game.map(usize::from)),
-        _ => Origin::Fen(flags.fen.unwrap_or_else(|| "startpos".to_owned())),
+        _ => Origin::Line {
+            fen: flags.fen.unwrap_or_else(|| "startpos".to_owned()),
+            moves: Vec::new(),
+        },
     };
     let start = Start {
         spec,

@@ -21,6 +21,8 @@ pub struct Entry {
     pub title: &'static str,
     /// Who wrote it and when.
     pub credit: &'static str,
+    /// Two sentences that introduce it to a player of the page.
+    pub about: &'static str,
     /// None for a program that runs on the host.
     pub hardware: Option<PeriodMachine>,
     /// In the order of a label.

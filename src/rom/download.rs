@@ -25,13 +25,17 @@ impl Download {
         let address = self.address(mirror);
         let bytes = network::get(&address, timeout, MAX_SIZE)
             .with_context(|| format!("cannot download {address}"))?;
-        let sha256 = Sha256::digest(&bytes);
+        self.check(&address, &bytes).map(|()| bytes)
+    }
+
+    pub fn check(&self, address: &str, bytes: &[u8]) -> Result<()> {
+        let sha256 = Sha256::digest(bytes);
         ensure!(
             sha256[..] == self.sha256,
             "{address} is not the expected file: its SHA-256 is {} instead of {}",
             hex::encode(sha256),
             hex::encode(&self.sha256)
         );
-        Ok(bytes)
+        Ok(())
     }
 }

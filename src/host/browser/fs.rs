@@ -9,23 +9,54 @@ use std::rc::Rc;
 use crate::host::clock::{SystemTime, system_time};
 use crate::host::files::{Kind, Metadata};
 
-/// Where relative paths start.
-const WORKING_FOLDER: &str = "/files";
-
 #[derive(Default)]
 struct Content {
     bytes: Vec<u8>,
     modified: Option<SystemTime>,
+    /// Whether the page has these bytes.
+    is_mirrored: bool,
 }
 
 type Shared = Rc<RefCell<Content>>;
 
 thread_local! {
     static FILES: RefCell<BTreeMap<PathBuf, Shared>> = RefCell::default();
+    /// Removed files that the page may still have.
+    static REMOVED: RefCell<BTreeSet<PathBuf>> = RefCell::default();
+    static WORKING_FOLDER: RefCell<PathBuf> = RefCell::new("/files".into());
+}
+
+/// Does `work` with relative paths starting in this folder.
+pub fn within<T>(folder: &Path, work: impl FnOnce() -> T) -> T {
+    let before = WORKING_FOLDER.replace(folder.to_owned());
+    let result = work();
+    WORKING_FOLDER.set(before);
+    result
+}
+
+/// Takes a file, or its absence, from the page.
+pub fn mirror(path: &Path, file: Option<(Vec<u8>, SystemTime)>) {
+    let content = file.map(|(bytes, time)| Content {
+        bytes,
+        modified: Some(time),
+        is_mirrored: true,
+    });
+    FILES.with_borrow_mut(|files| match content {
+        Some(content) => files.insert(absolute(path), Rc::new(content.into())),
+        None => files.remove(&absolute(path)),
+    });
+}
+
+/// A file that was written or removed, and that the page has not yet been given.
+pub fn take_change() -> Option<PathBuf> {
+    let is_new = |content: &Shared| !std::mem::replace(&mut content.borrow_mut().is_mirrored, true);
+    REMOVED.with_borrow_mut(BTreeSet::pop_first).or_else(|| {
+        FILES.with_borrow(|files| Some(files.iter().find(|(_, file)| is_new(file))?.0.clone()))
+    })
 }
 
 fn absolute(path: &Path) -> PathBuf {
-    let mut whole = PathBuf::from(WORKING_FOLDER);
+    let mut whole = WORKING_FOLDER.with_borrow(PathBuf::clone);
     for part in path.components() {
         match part {
             Component::CurDir => {}
@@ -86,7 +117,13 @@ impl File {
 
     pub fn truncate(&self, size: u64) -> io::Result<()> {
         self.content.borrow_mut().bytes.truncate(size as usize);
+        self.touch();
         Ok(())
+    }
+
+    fn touch(&self) {
+        let mut content = self.content.borrow_mut();
+        (content.modified, content.is_mirrored) = (Some(system_time()), false);
     }
 
     pub fn try_lock(&self) -> bool {
@@ -113,7 +150,7 @@ impl Read for File {
 
 impl Write for File {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.content.borrow_mut().modified = Some(system_time());
+        self.touch();
         self.with_cursor(|cursor| cursor.write(bytes))
     }
 
@@ -153,7 +190,9 @@ pub fn metadata(path: &Path) -> io::Result<Metadata> {
         Ok(content) => (Kind::File, content),
         Err(_) => list(path).map(|_| (Kind::Folder, Shared::default()))?,
     };
-    let Content { bytes, modified } = &*content.borrow();
+    let Content {
+        bytes, modified, ..
+    } = &*content.borrow();
     Ok(Metadata {
         kind,
         size: bytes.len() as u64,
@@ -177,7 +216,7 @@ pub fn list(folder: &Path) -> io::Result<impl Iterator<Item = io::Result<PathBuf
     let whole = absolute(folder);
     let child = |path: &PathBuf| Some(folder.join(path.strip_prefix(&whole).ok()?.iter().next()?));
     let children: BTreeSet<_> = FILES.with_borrow(|files| files.keys().filter_map(child).collect());
-    if children.is_empty() && whole != Path::new(WORKING_FOLDER) {
+    if children.is_empty() && whole != absolute(Path::new("")) {
         return Err(not_found());
     }
     Ok(children.into_iter().map(Ok))
@@ -189,7 +228,9 @@ pub fn create_folder(_path: &Path) -> io::Result<()> {
 
 pub fn remove(path: &Path) -> io::Result<()> {
     let removed = FILES.with_borrow_mut(|files| files.remove(&absolute(path)));
-    removed.map(drop).ok_or_else(not_found)
+    removed.ok_or_else(not_found)?;
+    REMOVED.with_borrow_mut(|removed| removed.insert(absolute(path)));
+    Ok(())
 }
 
 pub(in crate::host) fn replace(path: &Path, mut source: impl Read) -> io::Result<()> {

@@ -1,27 +1,47 @@
 //! The primitives of a browser's worker: files and streams in memory, and one thread.
 
 pub mod fs;
+pub mod page;
 pub mod progress;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::clock::{SystemTime, system_time};
 
 /// What an operating system would hold for one command.
 #[derive(Default)]
-pub struct Invocation {
-    pub arguments: Vec<OsString>,
-    pub stdin: VecDeque<u8>,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
+struct Invocation {
+    arguments: Vec<OsString>,
+    stdin: VecDeque<u8>,
+    /// For each of [`STREAMS`], the line that is not yet ended.
+    untold: [Vec<u8>; 2],
 }
 
+const STREAMS: [&str; 2] = ["stdout", "stderr"];
+
 thread_local! {
-    pub static INVOCATION: RefCell<Invocation> = RefCell::default();
+    static INVOCATION: RefCell<Invocation> = RefCell::default();
+}
+
+/// Runs `main` as an operating system would.
+pub fn invoke<T>(
+    arguments: impl Iterator<Item = String>,
+    folder: &Path,
+    input: &[u8],
+    main: impl FnOnce() -> T,
+) -> T {
+    INVOCATION.set(Invocation {
+        arguments: arguments.map(OsString::from).collect(),
+        stdin: input.to_vec().into(),
+        ..Invocation::default()
+    });
+    let result = fs::within(folder, main);
+    let _ = stdout().flush().and(stderr().flush());
+    result
 }
 
 pub struct Input;
@@ -39,7 +59,8 @@ impl Read for Input {
     }
 }
 
-pub struct Output(fn(&mut Invocation) -> &mut Vec<u8>);
+/// One of [`STREAMS`]. The page is told of each line.
+pub struct Output(usize);
 
 impl Output {
     pub fn lock(self) -> Self {
@@ -49,10 +70,18 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        INVOCATION.with_borrow_mut(|invocation| self.0(invocation).write(bytes))
+        INVOCATION.with_borrow_mut(|invocation| invocation.untold[self.0].extend(bytes));
+        if bytes.contains(&b'\n') {
+            self.flush()?;
+        }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
+        let bytes = INVOCATION.with_borrow_mut(|it| std::mem::take(&mut it.untold[self.0]));
+        if !bytes.is_empty() {
+            page::tell_bytes(STREAMS[self.0], bytes);
+        }
         Ok(())
     }
 }
@@ -62,11 +91,11 @@ pub fn stdin() -> Input {
 }
 
 pub fn stdout() -> Output {
-    Output(|invocation| &mut invocation.stdout)
+    Output(0)
 }
 
 pub fn stderr() -> Output {
-    Output(|invocation| &mut invocation.stderr)
+    Output(1)
 }
 
 pub fn stdin_is_terminal() -> bool {

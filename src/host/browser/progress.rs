@@ -1,14 +1,23 @@
-//! The progress of long commands. Standard error is a log here, so there is no bar on it.
+//! The progress of long commands. Standard error is a log here, so the page draws the bar.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::page::tell;
+
 #[derive(Clone)]
-pub struct Bar(Rc<Cell<u64>>);
+pub struct Bar {
+    what: Rc<str>,
+    total: u64,
+    done: Rc<Cell<u64>>,
+}
 
 impl Bar {
-    pub fn new(_what: &str, _total: u64) -> Self {
-        Self(Rc::default())
+    pub fn new(what: &str, total: u64) -> Self {
+        let (what, done) = (what.into(), Rc::default());
+        let bar = Self { what, total, done };
+        bar.resume_at(0);
+        bar
     }
 
     pub fn advance(&self) {
@@ -16,11 +25,13 @@ impl Bar {
     }
 
     pub fn resume_at(&self, done: u64) {
-        self.0.set(done);
+        self.done.set(done);
+        let progress = serde_json::json!({"what": *self.what, "done": done, "total": self.total});
+        tell("progress", &progress);
     }
 
     pub fn position(&self) -> u64 {
-        self.0.get()
+        self.done.get()
     }
 
     pub fn is_hidden(&self) -> bool {

@@ -36,6 +36,8 @@ pub static ENTRY: Entry = Entry {
     name: "atlas",
     title: "Atlas",
     credit: "Ben Keen, 2010",
+    about: "It is the modern end of the course: the engine that a student would write in 2010. \
+            Its author specified it, but gave no code.",
     hardware: None,
     settings: &SETTINGS,
     levels: Levels {

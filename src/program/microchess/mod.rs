@@ -39,6 +39,8 @@ pub static ENTRY: Entry = Entry {
     name: "microchess",
     title: "Microchess",
     credit: "Peter Jennings, 1976",
+    about: "It fits in the 1,152 bytes of a bare KIM-1, and has no minimax. It tries each move, \
+            counts what both sides could do next, and folds the counts into one byte.",
     hardware: Some(PeriodMachine {
         name: "KIM-1",
         clock: kim1::CLOCK,

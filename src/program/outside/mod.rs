@@ -27,6 +27,7 @@ pub static ENTRY: Entry = Entry {
     name: "uci",
     title: "Outside engine",
     credit: "its own authors",
+    about: "Any engine that speaks UCI.",
     hardware: None,
     settings: &SETTINGS,
     levels: Levels {

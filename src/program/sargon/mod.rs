@@ -47,6 +47,9 @@ pub static ENTRY: Entry = Entry {
     name: "sargon",
     title: "Sargon",
     credit: "Dan and Kathe Spracklen, 1978",
+    about: "It won the microcomputer tournament at San Jose in March 1978, and was published as \
+            a book. It searches every move to a fixed depth, and works out the exchange on every \
+            square.",
     hardware: Some(PeriodMachine {
         name: "Z80",
         clock: z80::CLOCK,

@@ -25,6 +25,8 @@ pub static ENTRY: Entry = Entry {
     name: "sd-chess",
     title: "SD Chess",
     credit: "Ira Baxter, 1978",
+    about: "It was written in compiled BASIC for a 6800, and beat the other two BASIC programs \
+            at San Jose in March 1978.",
     hardware: None,
     settings: &[
         Setting {

@@ -3,6 +3,8 @@
 
 pub mod command;
 mod opponent;
+#[cfg(target_family = "wasm")]
+mod page;
 mod question;
 mod record;
 mod saves;
@@ -302,7 +304,8 @@ impl GameSession {
         Ok(format!("Saved a copy as {}.", path.display()))
     }
 
-    fn text(&mut self) -> String {
+    /// The game as PGN.
+    pub fn text(&mut self) -> String {
         let verdict = self.verdict();
         record::write_tags(&mut self.pgn, &self.opponent, self.player, verdict);
         self.pgn.to_string()

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use shakmaty::Color;
 
 use super::opponent::Opponent;
 use super::record;
 use super::saves::{self, Slot};
 use super::{GameSession, Notice};
+use crate::chess::notation::parse_move;
 use crate::chess::pgn::{self, PgnGame};
 use crate::chess::{Game, parse_fen};
 use crate::host::files::read_text;
@@ -16,11 +17,16 @@ use crate::program::Spec;
 use crate::program::options::{Kind, Setting};
 use crate::program::pace::Speed;
 
+/// The fifty-move rule ends every game before this.
+const MAX_PLIES: usize = 12_000;
+
 pub enum Origin {
-    Fen(String),
+    /// A position, and moves from it in any notation.
+    Line { fen: String, moves: Vec<String> },
     /// A file, and which of its games, counted from 1.
     Pgn(PathBuf, Option<usize>),
-    LastGame,
+    /// A file of the store; None for the game that was played in last.
+    Saved(Option<PathBuf>),
 }
 
 pub struct Start {
@@ -36,10 +42,17 @@ pub struct Start {
 impl Start {
     pub fn into_session(self) -> Result<GameSession> {
         let mut session = match &self.origin {
-            Origin::Fen(fen) => {
+            Origin::Line { fen, moves } => {
                 let parsed = parse_fen(fen)?;
                 let mut pgn = PgnGame::new(Game::new(parsed.position));
                 pgn.warnings = parsed.warnings;
+                for text in moves {
+                    ensure!(
+                        pgn.game.moves().len() < MAX_PLIES,
+                        "the game is longer than any can be"
+                    );
+                    pgn.game.play(parse_move(pgn.game.position(), text)?);
+                }
                 self.session(pgn, None)?
             }
             Origin::Pgn(path, number) => {
@@ -48,14 +61,15 @@ impl Start {
                 let saved = record::program(&pgn).ok().map(without_files_and_commands);
                 self.session(pgn, saved)?
             }
-            Origin::LastGame => self.resume()?,
+            Origin::Saved(path) => self.resume(path.clone())?,
         };
         session.self_play = self.self_play;
         Ok(session)
     }
 
-    fn resume(&self) -> Result<GameSession> {
-        let path = saves::latest(self.spec.as_ref().map(|spec| spec.entry().name))?;
+    fn resume(&self, path: Option<PathBuf>) -> Result<GameSession> {
+        let program = self.spec.as_ref().map(|spec| spec.entry().name);
+        let path = path.map_or_else(|| saves::latest(program), Ok)?;
         let text = read_text(&path, pgn::MAX_FILE_BYTES)?;
         let pgn = read_game(&path, &text, None)?;
         let verdict = record::verdict(&pgn);

@@ -1,0 +1,35 @@
+//! What the page in `web/` calls. Each of its threads has an instance of the crate, with a disk
+//! and a state of its own.
+
+mod command;
+mod disk;
+
+mod game;
+mod originals;
+mod programs;
+mod work;
+
+use wasm_bindgen::prelude::*;
+
+pub use crate::host::page::{tell, to_js};
+
+/// An error that JavaScript catches as an `Error` with the same message.
+pub struct Refusal(anyhow::Error);
+
+impl<Cause: Into<anyhow::Error>> From<Cause> for Refusal {
+    fn from(cause: Cause) -> Self {
+        Self(cause.into())
+    }
+}
+
+impl From<Refusal> for JsValue {
+    fn from(refusal: Refusal) -> Self {
+        JsError::new(&format!("{:#}", refusal.0)).into()
+    }
+}
+
+/// A panic is only a trap to JavaScript, so its message is told first.
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| tell("panic", &panic.to_string())));
+}

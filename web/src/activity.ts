@@ -1,0 +1,45 @@
+// A bar that shows how far a command is, with its Stop button.
+
+import type { Progress, Runner, RunOptions, RunResult } from "./core/runner";
+import { button, h } from "./dom";
+
+/** Put `element` where the work is shown. It is hidden while there is none. */
+export class Activity {
+  private readonly label = h("span");
+  private readonly bar = h("progress", { "aria-label": "Progress" });
+  private inHand = 0;
+  readonly element: HTMLElement;
+
+  constructor(private readonly runner: Runner) {
+    const stop = button("Stop", () => runner.stop());
+    this.element = h("div", { class: "activity", hidden: true }, this.label, this.bar, stop);
+  }
+
+  /** As `Runner.run`. */
+  run(args: string[], options: RunOptions = {}): Promise<RunResult> {
+    const progress = (made: Progress) => {
+      this.advance(made);
+      options.progress?.(made);
+    };
+    return this.during(`relive ${args[0] ?? ""}`, this.runner.run(args, { ...options, progress }));
+  }
+
+  /** Shows the bar until any work of the runner has ended. */
+  async during<T>(label: string, work: Promise<T>): Promise<T> {
+    this.label.textContent = label;
+    this.bar.removeAttribute("value");
+    this.element.hidden = false;
+    this.inHand++;
+    try {
+      return await work;
+    } finally {
+      this.element.hidden = --this.inHand === 0;
+    }
+  }
+
+  advance({ what, done, total }: Progress): void {
+    this.label.textContent = `${done} of ${total} ${what}`;
+    this.bar.max = total;
+    this.bar.value = done;
+  }
+}

@@ -1,0 +1,4 @@
+declare module "*?packed" {
+  const gzippedInBase64: string;
+  export default gzippedInBase64;
+}

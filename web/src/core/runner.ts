@@ -1,0 +1,164 @@
+// Long work, in a worker of its own.
+
+import * as files from "../files";
+import { warn } from "../notices";
+import { compiled } from ".";
+import type { Change, Functions, Reply, Request, StoredFile } from "./protocol";
+import CoreWorker from "./worker?worker&inline";
+
+/** The exit status of a command that was stopped, as a shell gives it after Ctrl-C. */
+export const STOPPED = 130;
+const CRASHED = 101;
+
+/** What the calls in hand are rejected with when their runner is stopped. */
+export class Stopped extends Error {
+  constructor() {
+    super("Stopped.");
+  }
+}
+
+/** A function for each topic of `web::tell`. */
+export type Listeners = Record<string, ((value: never) => void) | undefined>;
+
+export interface Progress {
+  what: string;
+  done: number;
+  total: number;
+}
+
+export interface RunOptions {
+  /** Written to the working folder first. */
+  files?: Record<string, string | Uint8Array>;
+  /** The working folder. */
+  folder?: string;
+  stdin?: string;
+  /** Hears the text as it comes. */
+  output?: (text: string, stream: "stdout" | "stderr") => void;
+  progress?: (progress: Progress) => void;
+}
+
+export interface RunResult {
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+interface Call {
+  name: keyof Functions;
+  args: unknown[];
+  listeners: Listeners;
+  before?: () => void;
+  resolve(value: unknown): void;
+  reject(error: Error): void;
+}
+
+/** Calls run one after another. What they leave in the core lasts until `stop`. */
+export class Runner {
+  private worker?: Worker;
+  /** The files as the worker has them. */
+  private mirror = new Map<string, StoredFile>();
+  private calls: Call[] = [];
+
+  get isBusy(): boolean {
+    return this.calls.length > 0;
+  }
+
+  call<Name extends keyof Functions>(
+    name: Name,
+    args: Functions[Name] extends (...args: infer Args) => unknown ? Args : never,
+    listeners: Listeners = {},
+    before?: () => void,
+  ): Promise<Functions[Name] extends (...args: never) => infer Value ? Value : never> {
+    return new Promise((resolve, reject) => {
+      this.calls.push({ name, args, listeners, before, resolve, reject });
+      if (this.calls.length === 1) this.begin();
+    });
+  }
+
+  /** Runs `relive ARGS`. It is never rejected: a stop is the status `STOPPED`. */
+  async run(args: string[], options: RunOptions = {}): Promise<RunResult> {
+    const { folder = files.WORK, stdin = "", output, progress } = options;
+    const result = { status: 0, stdout: "", stderr: "" };
+    const hear = (stream: "stdout" | "stderr") => {
+      const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+      return (bytes: Uint8Array) => {
+        const text = decoder.decode(bytes, { stream: true });
+        result[stream] += text;
+        output?.(text, stream);
+      };
+    };
+    const listeners = { stdout: hear("stdout"), stderr: hear("stderr"), progress };
+    // An earlier command that still waits must not see these.
+    const writeFiles = () => {
+      for (const [name, content] of Object.entries(options.files ?? {})) {
+        files.write(files.resolve(name, folder), content);
+      }
+    };
+    try {
+      result.status = await this.call("run_command", [args, folder, stdin], listeners, writeFiles);
+    } catch (error) {
+      result.status = error instanceof Stopped ? STOPPED : CRASHED;
+      if (result.status === CRASHED) listeners.stderr(files.encode(`${error}\n`));
+    }
+    return result;
+  }
+
+  /** Ends the work at once, whatever the guest is doing. */
+  stop(): void {
+    this.discardWorker();
+    for (const call of this.calls.splice(0)) call.reject(new Stopped());
+  }
+
+  private discardWorker(): void {
+    if (this.worker) this.worker.onmessage = null;
+    this.worker?.terminate();
+    this.worker = undefined;
+    this.mirror.clear();
+  }
+
+  private begin(): void {
+    const call = this.calls[0];
+    if (!call) return;
+    call.before?.();
+    const request: Request = { name: call.name, args: call.args, changes: this.news() };
+    try {
+      if (!this.worker) {
+        this.worker = new CoreWorker();
+        this.worker.onmessage = ({ data }) => this.hear(data);
+        this.worker.onerror = ({ message = "the browser would not start a worker" }) =>
+          this.hear({ kind: "crash", message });
+        request.module = compiled;
+      }
+      this.worker.postMessage(request);
+    } catch (error) {
+      this.hear({ kind: "crash", message: String(error) });
+    }
+  }
+
+  private news(): Change[] {
+    const present = files.all();
+    const paths = new Set([...present.keys(), ...this.mirror.keys()]);
+    const changed = [...paths].filter((path) => present.get(path) !== this.mirror.get(path));
+    this.mirror = new Map(present);
+    return changed.map((path) => [path, present.get(path)]);
+  }
+
+  private hear(reply: Reply): void {
+    if (reply.kind === "event") {
+      if (reply.topic === "notice") warn(String(reply.value));
+      this.calls[0]?.listeners[reply.topic]?.(reply.value as never);
+    } else if (reply.kind === "changes") {
+      for (const [path, file] of reply.changes) {
+        files.apply([[path, file]], this.mirror);
+        if (file) this.mirror.set(path, file);
+        else this.mirror.delete(path);
+      }
+    } else {
+      if (reply.kind === "crash") this.discardWorker();
+      const call = this.calls.shift();
+      if (reply.kind === "value") call?.resolve(reply.value);
+      else call?.reject(new Error(reply.message));
+      this.begin();
+    }
+  }
+}

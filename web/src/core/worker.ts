@@ -1,0 +1,45 @@
+// A worker runs one function of the core at a time, to its end or until it is terminated.
+
+import * as core from "../../built/relive";
+import { applyChanges, takeChanges } from "./disk";
+import type { Reply, Request } from "./protocol";
+
+/** Milliseconds between reports of the files, so that Stop loses little of a long run. */
+const SAVING_INTERVAL = 1000;
+
+let savedAt = 0;
+let panic: string | undefined;
+
+function reply(message: Reply): void {
+  self.postMessage(message);
+}
+
+function save(): void {
+  const changes = takeChanges();
+  if (changes.length) reply({ kind: "changes", changes });
+  savedAt = performance.now();
+}
+
+globalThis.reliveHears = (topic, value) => {
+  if (topic === "panic") panic = String(value);
+  reply({ kind: "event", topic, value });
+  if (topic === "progress" && performance.now() - savedAt > SAVING_INTERVAL) save();
+};
+
+self.onmessage = ({ data }: MessageEvent<Request>) => {
+  try {
+    if (data.module) core.initSync({ module: data.module });
+    applyChanges(data.changes);
+    const functions: Record<string, unknown> = { ...core };
+    const value = (functions[data.name] as (...args: unknown[]) => unknown)(...data.args);
+    save();
+    reply({ kind: "value", value });
+  } catch (error) {
+    if (error instanceof Error && error.name === "Error") {
+      save();
+      reply({ kind: "refusal", message: error.message });
+    } else {
+      reply({ kind: "crash", message: panic ?? String(error) });
+    }
+  }
+};

@@ -1,0 +1,98 @@
+// Making elements. Strings become text nodes, so nothing that a user wrote can become markup.
+
+export type Child = Node | string | false | null | undefined;
+
+/** `onclick` and the like are listeners; `true` is an attribute with no value. */
+type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
+
+function fill<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") {
+      element.addEventListener(name.slice("on".length), value as EventListener);
+    } else if (value !== undefined && value !== false) {
+      element.setAttribute(name, value === true ? "" : String(value));
+    }
+  }
+  return show(element, ...children);
+}
+
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag: string, attributes: Attributes = {}, ...children: Child[]): SVGElement {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** Replaces an element's children. */
+export function show<E extends Element>(element: E, ...children: Child[]): E {
+  element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
+  return element;
+}
+
+export function button(
+  label: Child,
+  onclick: () => void,
+  more: Attributes = {},
+): HTMLButtonElement {
+  return h("button", { type: "button", onclick, ...more }, label);
+}
+
+/** A line drawing on a grid of 24, in the colour of the text. */
+export function icon(path: string): SVGElement {
+  const attributes = { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" };
+  return svg("svg", attributes, svg("path", { d: path }));
+}
+
+/** A button that asks for files. */
+export function fileButton(
+  label: string,
+  take: (chosen: File[]) => void,
+  { multiple = false } = {},
+): HTMLElement {
+  const input = h("input", { type: "file", hidden: true, multiple });
+  input.onchange = () => {
+    const chosen = [...(input.files ?? [])];
+    input.value = "";
+    if (chosen.length) take(chosen);
+  };
+  return h(
+    "span",
+    {},
+    input,
+    button(label, () => input.click()),
+  );
+}
+
+/** Shows a modal dialog, which Esc, its cross and a click beside it close. */
+export function dialog(title: string, ...children: Child[]): HTMLDialogElement {
+  const close = () => box.close();
+  const cross = button(icon("M6 6l12 12M18 6L6 18"), close, {
+    "aria-label": "Close",
+    class: "flat",
+  });
+  const box = h(
+    "dialog",
+    { "aria-label": title, onclose: () => box.remove() },
+    h("div", {}, h("header", {}, h("h2", {}, title), cross), ...children),
+  );
+  box.addEventListener("mousedown", (event) => event.target === box && close());
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
+export function download(name: string, content: string | Uint8Array): void {
+  const blob = new Blob([content as BlobPart], { type: "application/octet-stream" });
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,101 @@
+// The page's one disk. Every instance of the core has a copy, and storage.ts keeps it.
+
+import type { Bytes, Change, StoredFile } from "./core/protocol";
+
+/** The working folder of the views. */
+export const WORK = "/files";
+/** Originals and saved games, laid out as under RELIVE_HOME. */
+export const STORE = "/data/relive";
+/** What lies below it is gone after a reload. */
+export const SCRATCH = "/tmp";
+
+/** Hears of a change that was made in this tab, with the bytes that it was meant to replace. */
+type Keeper = (change: Change, base: Bytes | undefined) => void;
+
+const disk = new Map<string, StoredFile>();
+const watchers: ((changes: Change[]) => void)[] = [];
+let keeper: Keeper | undefined;
+
+export function all(): ReadonlyMap<string, StoredFile> {
+  return disk;
+}
+
+export function resolve(name: string, folder = WORK): string {
+  const parts: string[] = [];
+  for (const part of (name.startsWith("/") ? name : `${folder}/${name}`).split("/")) {
+    if (part === "..") parts.pop();
+    else if (part && part !== ".") parts.push(part);
+  }
+  return `/${parts.join("/")}`;
+}
+
+export function encode(content: string | Uint8Array): Bytes {
+  return typeof content === "string" ? new TextEncoder().encode(content) : new Uint8Array(content);
+}
+
+export function read(name: string): Bytes | undefined {
+  return disk.get(resolve(name))?.bytes;
+}
+
+export function readText(name: string): string | undefined {
+  const bytes = read(name);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+export function isSame(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a?.length === b?.length && (a?.every((byte, index) => byte === b?.[index]) ?? true);
+}
+
+/** `name` if it is free, else `mine-2.z80` for `mine.z80`. */
+export function freeName(name: string, isTaken = (it: string) => disk.has(resolve(it))): string {
+  let free = name;
+  for (let number = 2; isTaken(free); number++) free = name.replace(/(\.[^./]*)?$/, `-${number}$1`);
+  return free;
+}
+
+/** The absolute paths of all files below a folder. */
+export function list(folder = WORK): string[] {
+  return [...disk.keys()].filter((path) => path.startsWith(`${resolve(folder)}/`)).sort();
+}
+
+/**
+ * An editor gives as `base` the text that it last read or wrote. If the stored file is no longer
+ * that, because another tab has changed it, the other text is kept under a second name.
+ */
+export function write(name: string, content: string | Uint8Array, base?: string): void {
+  const path = resolve(name);
+  const file = { bytes: encode(content), modified: Date.now() };
+  const bases = base === undefined ? disk : new Map([[path, { bytes: encode(base) }]]);
+  apply([[path, file]], bases);
+}
+
+export function remove(name: string): void {
+  apply([[resolve(name), undefined]]);
+}
+
+export function apply(
+  changes: Change[],
+  bases: ReadonlyMap<string, { bytes: Bytes }> = disk,
+): void {
+  for (const change of changes) keeper?.(change, bases.get(change[0])?.bytes);
+  adopt(changes);
+}
+
+/** Takes changes that are stored already. */
+export function adopt(changes: Change[]): void {
+  if (!changes.length) return;
+  for (const [path, file] of changes) {
+    if (file) disk.set(path, file);
+    else disk.delete(path);
+  }
+  for (const watcher of watchers) watcher(changes);
+}
+
+/** Hears of every change, from whichever view, worker or tab. */
+export function watch(watcher: (changes: Change[]) => void): void {
+  watchers.push(watcher);
+}
+
+export function keepWith(keep: Keeper): void {
+  keeper = keep;
+}

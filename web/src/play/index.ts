@@ -1,0 +1,252 @@
+// Play: a board, a program across it, and its machine beside it.
+
+import "./board.css";
+import "./play.css";
+
+import { core } from "../core";
+import { h, messageOf, show } from "../dom";
+import { announce } from "../notices";
+import { canRun, type ProgramInfo, programs } from "../programs";
+import { go, remember, type View } from "../router";
+import { addressOf, isAddressOf, namesGame, openGame } from "./address";
+import { type Arrow, Board } from "./board";
+import { Game } from "./game";
+import { MachinePanel } from "./machine";
+import { MoveList } from "./moves";
+import { askForGame } from "./new-game";
+import { OpponentCard } from "./opponent";
+import { downloadPgn, showExport, showHelp, showImport, showSavedGames } from "./records";
+import { latest, opposite, type Position } from "./state";
+import { nameplate, Table } from "./table";
+
+const STEP_KEYS: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  ArrowUp: -Infinity,
+  ArrowDown: Infinity,
+};
+
+export function createPlay(root: HTMLElement): View {
+  const [usual] = programs();
+  if (!usual) throw new Error("there is no program");
+  core.game_start(usual.name, "startpos", "", "white");
+  return new Play(root, usual);
+}
+
+class Play implements View {
+  private programs = programs();
+  private readonly game = new Game({
+    changed: (hasAnswered) => this.changed(hasAnswered),
+    searched: () => this.drawSearch(),
+  });
+  private readonly board = new Board((uci) => this.enter(uci));
+  private readonly plates = [
+    h("p", { class: "nameplate" }),
+    h("p", { class: "nameplate" }),
+  ] as const;
+  private readonly moves = new MoveList((ply) => this.look(ply));
+  private readonly machine = new MachinePanel((speed) => this.enter(`speed ${speed}`));
+  private readonly opponent = new OpponentCard({
+    program: (info) => this.chooseProgram(info),
+    option: (name, value) =>
+      this.attempt(() => this.game.change(() => core.game_set_option(name, value))),
+  });
+  private readonly table = new Table(this.game, {
+    enter: (line) => this.enter(line),
+    newGame: () => this.newGame(),
+    playFromHere: () => this.begin(() => core.game_branch(this.ply)),
+    importGame: () => this.importGame(),
+    exportGame: () => showExport(this.game.state, this.position.fen),
+    savedGames: () =>
+      showSavedGames(this.game.state.path, (path) => this.begin(() => core.game_resume(path))),
+  });
+  /** The plies of an earlier position that is being looked at. */
+  private past?: number;
+  /** The next address is a step for Back to return from. */
+  private isStep = false;
+  private hasOpened = false;
+  private drawnBoard = "";
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly usual: ProgramInfo,
+  ) {
+    const { status, controls } = this.table;
+    show(
+      root,
+      h("h1", { class: "unseen" }, "Play"),
+      h("div", { class: "centre" }, this.plates[0], this.board.element, this.plates[1]),
+      h(
+        "section",
+        { class: "card sheet", "aria-label": "The game" },
+        status,
+        this.moves.element,
+        controls,
+      ),
+      h("div", { class: "aside" }, this.opponent.element, this.machine.element),
+    );
+    addEventListener("keydown", (event) => this.press(event));
+    root.addEventListener("drop", ({ dataTransfer }) => {
+      if (dataTransfer?.files[0]) this.importGame(dataTransfer.files[0]);
+    });
+  }
+
+  open(given: URLSearchParams): void {
+    const { state } = this.game;
+    // Reading a game rewrites the address.
+    const [ply, speed, bottom] = ["ply", "speed", "bottom"].map((name) => given.get(name));
+    const isSame = this.hasOpened && (!namesGame(given) || isAddressOf(state, given));
+    const wasImported = this.programs.map(({ machine }) => machine?.isImported).join();
+    this.programs = programs();
+    this.hasOpened = true;
+    this.past = undefined;
+    try {
+      if (!isSame) {
+        this.game.change(() => {
+          openGame(given, this.usual.name);
+          if (speed) core.game_enter(`speed ${speed}`);
+          if (bottom && bottom !== core.game_state().bottom) core.game_enter("flip");
+        });
+      } else if (wasImported !== this.programs.map(({ machine }) => machine?.isImported).join()) {
+        this.game.change(() => core.game_set_program(state.opponent.program));
+      }
+    } catch (error) {
+      this.game.change(() => openGame(new URLSearchParams(), this.usual.name));
+      this.game.tell("refusal", `That game cannot be opened: ${messageOf(error)}.`);
+      return;
+    }
+    if (ply && /^\d+$/.test(ply)) this.look(Number(ply));
+    else this.changed(false);
+  }
+
+  private get ply(): number {
+    return Math.min(this.past ?? Infinity, this.game.state.positions.length - 1);
+  }
+
+  private get position(): Position {
+    return this.game.state.positions[this.ply] ?? latest(this.game.state);
+  }
+
+  private get info(): ProgramInfo {
+    return this.programs.find(({ name }) => name === this.game.state.opponent.name) ?? this.usual;
+  }
+
+  private enter(line: string): string | undefined {
+    if (!/^(flip|speed|help)/i.test(line)) this.past = undefined;
+    this.isStep = /^\s*new\s*$/i.test(line);
+    // A refused move has been made on the board, which must be set right.
+    this.drawnBoard = "";
+    const word = this.game.enter(line);
+    if (word !== "move") this.board.forgetWaitingMove();
+    if (word === "help") showHelp();
+    if (word === "save") downloadPgn(this.game.state);
+    return word;
+  }
+
+  private look(ply: number): void {
+    const last = this.game.state.positions.length - 1;
+    this.past = ply >= last ? undefined : Math.max(0, ply);
+    announce(this.position.move?.spoken ?? "The first position");
+    this.changed(false);
+  }
+
+  /** Goes to another game, or throws. */
+  private begin(work: () => void): void {
+    this.game.change(() => {
+      work();
+      this.past = undefined;
+      this.isStep = true;
+      this.board.forgetWaitingMove();
+    });
+  }
+
+  private attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.opponent.invalidate();
+      this.game.tell("refusal", `${messageOf(error)}.`);
+    }
+  }
+
+  private chooseProgram(info: ProgramInfo): void {
+    if (canRun(info)) {
+      this.attempt(() => this.begin(() => core.game_set_program(info.name)));
+    } else {
+      this.opponent.invalidate();
+      go("originals", { need: info.machine?.original });
+    }
+  }
+
+  private newGame(): void {
+    const { player, opponent } = this.game.state;
+    askForGame(player, this.position.fen, (position, side) =>
+      this.begin(() => core.game_start(opponent.program, position, "", side)),
+    );
+  }
+
+  private importGame(dropped?: File): void {
+    const { program } = this.game.state.opponent;
+    showImport(
+      (file, number) => this.begin(() => core.game_import(file, number, program)),
+      dropped,
+    );
+  }
+
+  private press(event: KeyboardEvent): void {
+    const { key, target, ctrlKey, metaKey, altKey } = event;
+    if (this.root.hidden || ctrlKey || metaKey || altKey || document.querySelector("dialog"))
+      return;
+    const { input } = this.table;
+    const isField = target instanceof Element && target.matches("input, select, textarea");
+    const isFree = target === input ? !input.value : !isField;
+    const step = STEP_KEYS[key];
+    if (key === "Escape") {
+      this.game.hurry();
+    } else if (step && isFree) {
+      event.preventDefault();
+      this.look(this.ply + step);
+    } else if (!isField && /^[\w?]$/.test(key)) {
+      input.focus({ preventScroll: true });
+    }
+  }
+
+  private changed(hasAnswered: boolean): void {
+    const { game, position, ply } = this;
+    const { state } = game;
+    const isLive = position === latest(state) && !state.verdict && !state.isSelfPlay;
+    const mover = !isLive ? undefined : game.isPaused ? position.turn : state.player;
+    // Drawing the same position again would drop the man in the player's hand.
+    const subject = [position.fen, position.move?.uci, state.bottom, mover].join();
+    if (subject !== this.drawnBoard) this.board.show(state, position, mover);
+    this.drawnBoard = subject;
+    show(this.plates[0], ...nameplate(game, position, opposite(state.bottom)));
+    show(this.plates[1], ...nameplate(game, position, state.bottom));
+    this.moves.show(state, ply);
+    this.table.show(position);
+    this.opponent.show(state.opponent, this.info, this.programs);
+    this.drawSearch();
+    const view = {
+      ply: this.past?.toString(),
+      bottom: state.bottom === state.player ? undefined : state.bottom,
+      speed: state.pace ? state.speed : undefined,
+    };
+    remember(
+      "play",
+      { ...addressOf(state), ...view },
+      { isStep: this.isStep, state: { game: state.path } },
+    );
+    this.isStep = false;
+    if (hasAnswered) this.board.playWaitingMove();
+  }
+
+  private drawSearch(): void {
+    const { state, search } = this.game;
+    this.machine.show(state, this.info, search);
+    const uci = search?.fen === this.position.fen && search.sample?.uci;
+    const arrow: Arrow | undefined = uci
+      ? { uci, brush: search.isHint ? "green" : "paleBlue" }
+      : undefined;
+    this.board.point(arrow);
+  }
+}

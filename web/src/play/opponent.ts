@@ -1,0 +1,98 @@
+// Who is across the board: the program, its level and its options.
+
+import { type Child, h, show } from "../dom";
+import { canRun, capitalised, type ProgramInfo } from "../programs";
+import { href } from "../router";
+import type { Opponent, Option } from "./state";
+
+export interface OpponentChoices {
+  program(info: ProgramInfo): void;
+  option(name: string, value: string): void;
+}
+
+export class OpponentCard {
+  readonly element = h("section", { class: "card opponent", "aria-label": "Your opponent" });
+  private readonly more = h("details");
+  private drawn = "";
+
+  constructor(private readonly choose: OpponentChoices) {}
+
+  /** After a choice that was refused, the menus must show what still holds. */
+  invalidate(): void {
+    this.drawn = "";
+  }
+
+  show(opponent: Opponent, info: ProgramInfo, all: ProgramInfo[]): void {
+    const subject = JSON.stringify([opponent, all.map(({ machine }) => machine?.isImported)]);
+    if (subject === this.drawn) return;
+    this.drawn = subject;
+    const focused = this.element.querySelector(":focus")?.getAttribute("name");
+    const { machine } = info;
+    const options = opponent.options.filter(
+      ({ name }) => name !== "edition" || machine?.isImported,
+    );
+    const originals = h("a", { href: href("originals") }, "Run the original");
+    const remark =
+      opponent.edition === "replica"
+        ? ["our own code, equal to the original in its moves. ", !machine?.isImported && originals]
+        : [`${opponent.remark}.`];
+    show(
+      this.more,
+      h("summary", {}, "Options"),
+      h("div", { class: "options" }, ...options.map((option) => this.option(option))),
+    );
+    show(
+      this.element,
+      h("div", { class: "menus" }, this.programs(info, all), this.levels(opponent, info)),
+      h("p", { class: "credit" }, info.credit, machine && `, on the ${machine.name}`),
+      h("p", {}, info.about),
+      h("p", {}, h("b", {}, `${capitalised(opponent.edition)}: `), ...remark),
+      options.length > 0 && this.more,
+    );
+    if (focused) this.element.querySelector<HTMLElement>(`[name="${focused}"]`)?.focus();
+  }
+
+  private programs(info: ProgramInfo, all: ProgramInfo[]): Child {
+    const item = ({ name, title }: ProgramInfo) =>
+      h("option", { value: name, selected: name === info.name }, title);
+    const absent = all.filter((program) => !canRun(program));
+    const menu = h(
+      "select",
+      { name: "program" },
+      ...all.filter(canRun).map(item),
+      absent.length > 0 &&
+        h("optgroup", { label: "Import the original first" }, ...absent.map(item)),
+    );
+    menu.onchange = () => this.choose.program(all.find(({ name }) => name === menu.value) ?? info);
+    return field("Program", menu);
+  }
+
+  private levels({ level }: Opponent, { levels, levelOption }: ProgramInfo): Child {
+    const values = levels.map(({ value }) => value);
+    const label = levelOption === "level" ? "Level" : `Level (${levelOption})`;
+    return field(label, this.menu(levelOption, values, level));
+  }
+
+  private option({ name, help, value, choices, range }: Option): Child {
+    const [min, max] = range ?? [];
+    const number = h("input", { type: "number", name, min, max, value: value ?? "" });
+    number.onchange = () => this.choose.option(name, number.value);
+    const control = choices ? this.menu(name, choices, value) : number;
+    return h("div", {}, field(name, control), h("small", {}, help));
+  }
+
+  private menu(name: string, values: string[], value: string | null): HTMLElement {
+    const listed = values.includes(value ?? "") ? values : [value ?? "", ...values];
+    const items = listed.map((item) =>
+      h("option", { value: item, selected: item === (value ?? "") }, item || "default"),
+    );
+    const menu = h("select", { name }, ...items);
+    menu.onchange = () => this.choose.option(name, menu.value);
+    return menu;
+  }
+}
+
+function field(label: string, control: HTMLElement): HTMLElement {
+  control.ariaLabel = label;
+  return h("label", { class: "field" }, h("span", {}, label), control);
+}

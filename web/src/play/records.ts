@@ -1,0 +1,194 @@
+// The dialogs for PGN in and out, and for the saved games.
+
+import { core } from "../core";
+import { button, type Child, dialog, download, fileButton, h, messageOf, show } from "../dom";
+import * as files from "../files";
+import { go } from "../router";
+import type { GameState } from "./state";
+
+const UPLOADS = `${files.SCRATCH}/pgn`;
+const MAX_MEGABYTES = 32;
+const SAVED_GAMES_SHOWN = 200;
+
+interface Listed {
+  white?: string | null;
+  black?: string | null;
+  date?: string | null;
+  result?: string;
+  plies?: number;
+  error?: string;
+}
+
+/** Opens a game of an uploaded file, counted from 1, or throws. */
+type Import = (file: string, number: number) => void;
+
+function describe({ white, black, date, result, plies = 0, error }: Listed): Child[] {
+  if (error) return [h("span", { class: "bad" }, error)];
+  const moves = Math.ceil(plies / 2);
+  const facts = [result === "*" ? "unfinished" : result, `${moves} move${moves === 1 ? "" : "s"}`];
+  if (date && !date.startsWith("?")) facts.push(date);
+  return [h("b", {}, `${white ?? "?"} – ${black ?? "?"}`), h("small", {}, facts.join(" · "))];
+}
+
+export function downloadPgn(state: GameState): void {
+  download(`${state.opponent.name}.pgn`, core.game_pgn());
+}
+
+export function showExport(state: GameState, fen: string): void {
+  const copied = h("p", { class: "quiet", role: "status" });
+  const part = (label: string, text: string, rows: number, ...more: Child[]) => {
+    const area = h("textarea", { readonly: true, rows, "aria-label": label }, text);
+    const copy = async () => {
+      area.select();
+      try {
+        await navigator.clipboard.writeText(text);
+        copied.textContent = `The ${label} is copied.`;
+      } catch {
+        copied.textContent = `The browser would not copy. The ${label} is selected: copy it by hand.`;
+      }
+    };
+    const actions = [button("Copy", copy, { "aria-label": `Copy the ${label}` }), ...more];
+    return h("div", { class: "export" }, h("h3", {}, label), area, h("footer", {}, ...actions));
+  };
+  const pgn = core.game_pgn();
+  const annotate = () => {
+    files.write(`${files.SCRATCH}/game.pgn`, pgn);
+    go("why", { annotate: `${files.SCRATCH}/game.pgn` });
+  };
+  dialog(
+    "Export and share",
+    part(
+      "PGN",
+      pgn,
+      9,
+      button("Download", () => downloadPgn(state)),
+      button("Annotate", annotate),
+    ),
+    part("FEN", fen, 2),
+    part("link", location.href, 2),
+    copied,
+  );
+}
+
+/** `dropped` is read at once. */
+export function showImport(open: Import, dropped?: File): void {
+  const area = h("textarea", {
+    rows: 9,
+    "aria-label": "PGN",
+    placeholder: "1. e4 e5 2. Nf3 …",
+    autofocus: true,
+  });
+  const fault = h("p", { class: "bad", role: "alert" });
+  const list = h("ol", { class: "games" });
+  const attempt = (work: () => void) => {
+    fault.textContent = "";
+    try {
+      work();
+    } catch (error) {
+      fault.textContent = messageOf(error);
+    }
+  };
+  const read = (name: string, content: string | Uint8Array) => {
+    for (const earlier of files.list(UPLOADS)) files.remove(earlier);
+    files.write(`${UPLOADS}/${name}`, content);
+    const games: Listed[] = core.pgn_games(name);
+    const choose = (index: number) => {
+      open(name, index + 1);
+      box.close();
+    };
+    if (!games.length) throw new Error(`There is no game in ${name}.`);
+    if (games.length === 1) return choose(0);
+    const item = (game: Listed, index: number) =>
+      h(
+        "li",
+        {},
+        button(h("span", {}, ...describe(game)), () => attempt(() => choose(index))),
+      );
+    show(list, ...games.map(item));
+    list.querySelector("button")?.focus();
+  };
+  const upload = async (file?: File) => {
+    if (!file) return;
+    if (file.size > MAX_MEGABYTES << 20) {
+      fault.textContent = `${file.name} is larger than the limit of ${MAX_MEGABYTES} MB.`;
+      return;
+    }
+    const content = await file.arrayBuffer().catch(() => undefined);
+    if (content) attempt(() => read(file.name, new Uint8Array(content)));
+    else fault.textContent = `The browser cannot read ${file.name}.`;
+  };
+  const box = dialog(
+    "Import a game",
+    h("p", {}, "Paste PGN, or choose a file. The game in hand stays among your saved games."),
+    area,
+    fault,
+    h(
+      "footer",
+      {},
+      fileButton("Choose a file", ([file]) => upload(file)),
+      button("Import", () => attempt(() => read("the text", area.value)), { class: "primary" }),
+    ),
+    list,
+  );
+  upload(dropped);
+}
+
+export function showSavedGames(present: string | null, resume: (path: string) => void): void {
+  const modified = (path: string) => files.all().get(path)?.modified ?? 0;
+  const paths = files.list(`${files.STORE}/games`).filter((path) => path.endsWith(".pgn"));
+  const fault = h("p", { class: "bad", role: "alert" });
+  const item = (path: string) => {
+    const name = path.split("/").pop() ?? path;
+    const [game = { error: `${name} is empty` }]: Listed[] = core.pgn_games(path);
+    const open = () => {
+      try {
+        resume(path);
+        box.close();
+      } catch (error) {
+        fault.textContent = messageOf(error);
+      }
+    };
+    const remove = () => {
+      if (!confirm(`Delete ${name}?`)) return;
+      files.remove(path);
+      row.remove();
+    };
+    const row = h(
+      "li",
+      { "aria-current": path === present && "true" },
+      button(h("span", {}, ...describe(game)), open),
+      button("Download", () => download(name, files.read(path) ?? ""), {
+        "aria-label": `Download ${name}`,
+      }),
+      button("Delete", remove, { "aria-label": `Delete ${name}` }),
+    );
+    return row;
+  };
+  const newest = paths.sort((a, b) => modified(b) - modified(a)).slice(0, SAVED_GAMES_SHOWN);
+  const box = dialog(
+    "Your games",
+    h(
+      "p",
+      {},
+      paths.length ? "Every move is saved in this browser." : "There is no saved game yet.",
+    ),
+    fault,
+    h("ol", { class: "games" }, ...newest.map(item)),
+  );
+}
+
+export function showHelp(): void {
+  const { moves, commands }: { moves: string; commands: [string, string][] } = core.game_help();
+  const keys: [string, string][] = [
+    ["← →", "step through the game"],
+    ["↑ ↓", "go to its start or its end"],
+    ["Esc", "make the program move now"],
+  ];
+  const row = ([word, effect]: [string, string]) =>
+    h("tr", {}, h("td", {}, h("code", {}, word)), h("td", {}, effect));
+  dialog(
+    "Playing by keyboard",
+    h("p", {}, `Type a move, such as ${moves}, or one of these words, and press Enter.`),
+    h("table", {}, ...[...commands, ...keys].map(row)),
+  );
+}

@@ -1,0 +1,108 @@
+// One search, shown at the speed that the player has chosen. The worker runs ahead at full speed.
+
+import { type Runner, Stopped } from "../core/runner";
+import { messageOf } from "../dom";
+import { type Finding, type GameState, latest, lineOf, type Sample } from "./state";
+
+/** Milliseconds. A timer also runs in a hidden tab, where animation frames do not. */
+const FRAME = 40;
+/** The least time between two moves, so that the eye can follow each. */
+const LEAST_SECONDS = 0.25;
+
+export interface SearchListener {
+  changed(): void;
+  found(finding: Finding): void;
+  failed(cause: string): void;
+}
+
+export class Search {
+  /** The moment that is shown. */
+  sample?: Sample;
+  /** Each moment up to that one at which the best move or its score changed. */
+  readonly changes: Sample[] = [];
+  readonly keys: string[] = [];
+  /** Set once the end is shown. */
+  finding?: Finding;
+  machineSeconds = 0;
+  realSeconds = 0;
+  isRunning = true;
+  readonly fen: string;
+
+  private pace: number | null;
+  private wasPaced = false;
+  private readonly ahead: Sample[] = [];
+  private end?: Finding;
+  private hasWorker = true;
+  private readonly began = performance.now();
+  private tickedAt = this.began;
+  private readonly timer = setInterval(() => this.tick(), FRAME);
+
+  constructor(
+    private readonly runner: Runner,
+    state: GameState,
+    readonly isHint: boolean,
+    private readonly listener: SearchListener,
+  ) {
+    const { program = "", fen = "startpos", moves = "" } = lineOf(state);
+    this.fen = latest(state).fen;
+    this.pace = isHint ? null : state.pace;
+    const listeners = {
+      samples: (samples: Sample[]) => this.ahead.push(...samples),
+      key: (legend: string) => this.keys.push(legend),
+    };
+    runner.call("game_think", [program, fen, moves], listeners).then(
+      (finding: Finding) => {
+        this.hasWorker = false;
+        this.ahead.push(finding.last);
+        this.end = finding;
+      },
+      (error) => {
+        this.hasWorker = false;
+        if (error instanceof Stopped || !this.isRunning) return;
+        this.stop();
+        listener.failed(messageOf(error));
+      },
+    );
+  }
+
+  setPace(pace: number | null): void {
+    if (!this.isHint) this.pace = pace;
+  }
+
+  stop(): void {
+    if (this.isRunning && this.hasWorker) this.runner.stop();
+    this.isRunning = false;
+    clearInterval(this.timer);
+  }
+
+  private tick(): void {
+    const now = performance.now();
+    const reached = (this.ahead.at(-1) ?? this.sample)?.machineSeconds ?? 0;
+    const due = this.pace
+      ? this.machineSeconds + (this.pace * (now - this.tickedAt)) / 1000
+      : reached;
+    this.wasPaced ||= due < reached;
+    this.machineSeconds = Math.min(due, reached);
+    this.realSeconds = (now - this.began) / 1000;
+    this.tickedAt = now;
+    const later = this.ahead.findIndex((next) => (next.machineSeconds ?? 0) > this.machineSeconds);
+    for (const sample of this.ahead.splice(0, later < 0 ? Infinity : later)) this.reach(sample);
+    const isOver = !this.ahead.length && this.realSeconds >= LEAST_SECONDS;
+    if (!this.end || !isOver) {
+      this.listener.changed();
+      return;
+    }
+    if (!this.wasPaced) this.realSeconds = this.end.last.realSeconds;
+    this.finding = this.end;
+    this.stop();
+    this.listener.found(this.finding);
+  }
+
+  private reach(sample: Sample): void {
+    const last = this.changes.at(-1);
+    if (sample.san && (sample.san !== last?.san || sample.score !== last.score)) {
+      this.changes.push(sample);
+    }
+    this.sample = sample;
+  }
+}

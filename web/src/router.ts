@@ -1,0 +1,111 @@
+// The address, `#/VIEW?NAME=VALUE`, and which view it shows.
+
+import { h, messageOf } from "./dom";
+import { warn } from "./notices";
+
+export interface View {
+  /** Shows what the address asks for: on arrival, by a link, and by Back or Forward. */
+  open(parameters: URLSearchParams): void;
+  /** Another view takes the screen. This one keeps its elements, hidden. */
+  close?(): void;
+}
+
+export interface Route {
+  name: string;
+  title: string;
+  /** Called at the first visit, to fill `root`. */
+  create(root: HTMLElement): View;
+}
+
+export type Parameters = Record<string, string | undefined>;
+
+interface Place {
+  route: Route;
+  root: HTMLElement;
+  tab: HTMLAnchorElement;
+  view?: View;
+}
+
+let places: Place[] = [];
+let present: Place | undefined;
+let shownAddress: string | undefined;
+
+/** Empty values are left out. */
+export function href(view: string, parameters: Parameters = {}): string {
+  const given = Object.entries(parameters).filter((pair): pair is [string, string] => !!pair[1]);
+  // These may stand in a fragment as they are, and a teacher should be able to read the link.
+  const query = `${new URLSearchParams(given)}`.replace(/%(2F|3A|2C|3D)/g, decodeURIComponent);
+  return `#/${view}${query && `?${query}`}`;
+}
+
+/** Opens an address, with a step for Back to return from. */
+export function go(view: string, parameters: Parameters = {}): void {
+  history.pushState(null, "", href(view, parameters));
+  follow();
+}
+
+/**
+ * Writes what a view shows into the address, and does not open it again. `state` comes back as
+ * `history.state` after a reload or Back, but does not travel with a link.
+ */
+export function remember(
+  view: string,
+  parameters: Parameters,
+  { isStep = false, state = null as unknown } = {},
+): void {
+  const address = href(view, parameters);
+  const place = places.find(({ route }) => route.name === view);
+  place?.tab.setAttribute("href", address);
+  if (place !== present) return;
+  try {
+    history[isStep && address !== location.hash ? "pushState" : "replaceState"](state, "", address);
+  } catch {
+    // Browsers limit how often the address may change. The next change writes it whole.
+  }
+  shownAddress = location.hash;
+}
+
+export function startRouter(routes: Route[], tabs: HTMLElement, main: HTMLElement): void {
+  places = routes.map((route) => ({
+    route,
+    root: h("div", { class: `view ${route.name}-view`, hidden: true }),
+    tab: h("a", { href: href(route.name) }, route.title),
+  }));
+  tabs.append(...places.map(({ tab }) => tab));
+  main.replaceChildren(...places.map(({ root }) => root));
+  addEventListener("popstate", follow);
+  addEventListener("hashchange", () => location.hash !== shownAddress && follow());
+  follow();
+}
+
+function follow(): void {
+  shownAddress = location.hash;
+  const [, name, query] = /^#?\/?([^?]*)\??(.*)/s.exec(location.hash) ?? [];
+  const place = places.find(({ route }) => route.name === name) ?? places[0];
+  if (!place) return;
+  if (name && name !== place.route.name) warn(`This page has no view “${name.slice(0, 40)}”.`);
+  if (place !== present) enter(place);
+  if (name === place.route.name) place.tab.setAttribute("href", location.hash);
+  try {
+    place.view ??= place.route.create(place.root);
+    place.view.open(new URLSearchParams(query));
+  } catch (error) {
+    warn(`${place.route.title}: ${messageOf(error)}`);
+  }
+}
+
+function enter(place: Place): void {
+  const left = present;
+  present = place;
+  for (const box of document.querySelectorAll("dialog")) box.close();
+  for (const { root, tab } of places) {
+    root.hidden = root !== place.root;
+    tab.ariaCurrent = root.hidden ? null : "page";
+  }
+  document.title = `${place.route.title} · relive`;
+  if (!left) return;
+  left.view?.close?.();
+  scrollTo(0, 0);
+  // The link that was followed may now be hidden, and the keyboard would be nowhere.
+  if (left.root.contains(document.activeElement)) place.root.parentElement?.focus();
+}

@@ -1,0 +1,11 @@
+// The views, in the order of their tabs. The first is what the page opens on.
+
+import { createOriginals } from "./originals";
+import { createPlay } from "./play";
+import type { Route } from "./router";
+
+export const ROUTES: Route[] = [
+  { name: "play", title: "Play", create: createPlay },
+
+  { name: "originals", title: "Originals", create: createOriginals },
+];

@@ -1,0 +1,126 @@
+// The address and the browser's storage: nothing of the reader's is lost.
+
+import type { Page } from "@playwright/test";
+import { exchange, moves, press, status, type } from "./game";
+import { downloaded, expect, open, reload, run, test } from "./page";
+
+const SARGON = "#/play?program=sargon:ply=1";
+
+async function expectSavedGames(page: Page, count: number): Promise<void> {
+  await press(page, "Games");
+  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveCount(count);
+  await page.keyboard.press("Escape");
+}
+
+test("a game and its result survive a reload, and a new visit @firefox", async ({ page }) => {
+  await open(page, SARGON);
+  await exchange(page, "c4");
+  await type(page, "resign");
+  await expectSavedGames(page, 1);
+  await reload(page);
+  await expect(status(page)).toContainText("White resigns");
+  await page.goto("about:blank");
+  await open(page);
+  await expect(moves(page)).toHaveText(["c4", /./]);
+  await expectSavedGames(page, 1);
+});
+
+test("a link opens what was seen, overwrites nothing, and Back returns", async ({ page }) => {
+  await open(page, SARGON);
+  await exchange(page, "c4");
+  await open(page, "#/play?program=tech3:depth=1&moves=d4+d5+c4&side=black&ply=1");
+  await expect(page.getByRole("img", { name: /black to move.*pawn d4/ })).toBeVisible();
+  await expect(page.getByLabel("Program")).toHaveValue("tech3");
+  await page.keyboard.press("ArrowDown");
+  await exchange(page, "e6");
+  await expect(page).toHaveURL(/moves=d4\+d5\+c4\+e6\+/);
+  await page.getByRole("link", { name: "Originals" }).click();
+  await page.goBack();
+  await expect(moves(page)).toHaveCount(5);
+  await page.goBack();
+  await expect(moves(page)).toHaveText(["c4", /./]);
+  await expectSavedGames(page, 2);
+});
+
+test("a broken link is explained as text, and the reader's game stays", async ({ page }) => {
+  await open(page, SARGON);
+  await exchange(page, "c4");
+  for (const [query, cause] of [
+    ["program=<b id=x>", "<b id=x>"],
+    ["fen=8/8", "cannot be opened"],
+    ["moves=e4+e4", "e4"],
+    ["side=green", "green"],
+  ] as const) {
+    await open(page, `#/play?${query}`);
+    await expect(status(page)).toContainText(cause);
+    await expect(moves(page)).toHaveText(["c4", /./]);
+  }
+  await expect(page.locator("#x")).toHaveCount(0);
+});
+
+test("two tabs that play on in one game keep both lines", async ({ page, context }) => {
+  await open(page, SARGON);
+  await exchange(page, "c4");
+  const second = await context.newPage();
+  await open(second);
+  await expect(moves(second)).toHaveCount(2);
+  await exchange(second, "a3");
+  await exchange(page, "h3");
+  await expectSavedGames(second, 2);
+  await reload(second);
+  await expect(moves(second).nth(2)).toHaveText("a3");
+  await reload(page);
+  await expect(moves(page).nth(2)).toHaveText("h3");
+});
+
+test("a tab keeps a text that it has not seen, when it writes its own", async ({ context }) => {
+  await context.addInitScript(() => {
+    BroadcastChannel.prototype.postMessage = () => {};
+  });
+  const [first, second] = [await context.newPage(), await context.newPage()];
+  await open(first);
+  await open(second);
+  await run(first, ["--version"], { "/files/mine.z80": "first" });
+  await run(second, ["--version"], { "/files/mine.z80": "second" });
+  await expect(second.getByRole("alert")).toContainText("kept as mine-2.z80");
+  await reload(first);
+  const names = ["/files/mine.z80", "/files/mine-2.z80"];
+  const texts = await first.evaluate((all) => all.map(window.relive.read), names);
+  expect(texts).toEqual(["second", "first"]);
+});
+
+const OBSTACLES = {
+  "does not let the page store": () => {
+    IDBFactory.prototype.open = () => {
+      throw new DOMException("blocked", "SecurityError");
+    };
+  },
+  "storage is full": () => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  },
+  "A newer relive": () => void indexedDB.open("relive", 2),
+};
+
+for (const [words, obstruct] of Object.entries(OBSTACLES)) {
+  test(`"${words}" comes with a download that another browser takes`, async (given) => {
+    const { page, browser } = given;
+    await page.addInitScript(obstruct);
+    await open(page, SARGON);
+    await exchange(page, "c4");
+    await expect(page.getByRole("alert")).toContainText(words);
+    const buffer = await downloaded(page, () => press(page, "Download my work"));
+
+    const elsewhere = await browser.newPage();
+    await open(elsewhere, SARGON);
+    await exchange(elsewhere, "b3");
+    await press(elsewhere, "Your work");
+    const file = { name: "relive-work.zip", mimeType: "application/zip", buffer };
+    await elsewhere.getByRole("dialog").locator("[type=file]").setInputFiles(file);
+    await expect(elsewhere.getByRole("dialog")).toContainText("1 file was added");
+    await elsewhere.keyboard.press("Escape");
+    await expectSavedGames(elsewhere, 2);
+    await elsewhere.close();
+  });
+}

@@ -1,0 +1,57 @@
+// What every test of the page starts from.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { test as base, expect, type Page } from "@playwright/test";
+import type {} from "../src/api";
+
+export { expect };
+
+export const PAGE = new URL("../../target/relive.html", import.meta.url).href;
+
+/** The native program. */
+export const BINARY =
+  process.env.RELIVE ?? fileURLToPath(new URL("../../target/debug/relive", import.meta.url));
+
+/** Any test fails on an uncaught error, or on a request that it has not mocked. */
+export const test = base.extend({
+  context: async ({ context }, use) => {
+    const faults: string[] = [];
+    context.on("weberror", (error) => faults.push(String(error.error())));
+    await context.route(/^https?:/, (route) => {
+      faults.push(`a request for ${route.request().url()}`);
+      return route.abort();
+    });
+    await use(context);
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Opens an address such as `#/play?program=sargon`, and waits until the page is ready. */
+export async function open(page: Page, address = ""): Promise<void> {
+  await page.goto(PAGE + address);
+  await page.waitForFunction(() => window.relive);
+}
+
+export async function reload(page: Page): Promise<void> {
+  await page.reload();
+  await page.waitForFunction(() => window.relive);
+}
+
+export function run(page: Page, args: string[], files: Record<string, string> = {}) {
+  return page.evaluate((given) => window.relive.run(given.args, given.files), { args, files });
+}
+
+/** The path of a file in RELIVE_ORIGINALS. Without it, the test is skipped. */
+export function original(name: string): string {
+  const path = join(process.env.RELIVE_ORIGINALS ?? "/nowhere", name);
+  test.skip(!existsSync(path), `${name} is not in $RELIVE_ORIGINALS`);
+  return path;
+}
+
+/** The bytes of the file that an action downloads. */
+export async function downloaded(page: Page, action: () => Promise<unknown>): Promise<Buffer> {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return readFileSync(await download.path());
+}
