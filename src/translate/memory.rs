@@ -3,13 +3,13 @@
 //! One mapping holds the processor's slots and clock, the guest's bytes, and a byte of marks
 //! for each of those. Translated code reaches all three from a single host register.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::ir::{SLOTS, State, Ticks};
 use super::mapping::{Mapping, SMALLEST_HOST_PAGE};
 
-// Translated code leaves every store to a marked byte to the interpreter.
+// Translated code leaves a store to the interpreter if the byte has any mark but `ENTRY`.
 /// Guest stores here have no effect.
 const READ_ONLY: u8 = 1;
 /// A device or a mirror. Loads from here are the interpreter's too.
@@ -28,6 +28,30 @@ pub(super) const BYTES_OFFSET: usize = CLOCK_OFFSET + size_of::<Ticks>();
 const OVERHANG: usize = 8;
 /// Keeps a byte and its marks at different places in their pages, which some hosts would confuse.
 const STAGGER: usize = 2048;
+
+/// Bytes of instructions that the guest itself changes, each with the values that it has had.
+#[derive(Clone, Default)]
+pub(super) struct Rewritten(BTreeMap<u32, BTreeSet<u8>>);
+
+impl Rewritten {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn values(&self, address: u32) -> Option<&BTreeSet<u8>> {
+        self.0.get(&address)
+    }
+
+    pub fn note(&mut self, address: u32, values: impl IntoIterator<Item = u8>) {
+        self.0.entry(address).or_default().extend(values);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for (&address, values) in &other.0 {
+            self.note(address, values.iter().copied());
+        }
+    }
+}
 
 /// What a machine fixes about its memory. A translation serves only the map it was made for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -134,8 +158,7 @@ pub struct Memory {
     marks_offset: usize,
     /// Whether translated instructions have changed.
     pub(super) stale: bool,
-    /// The bytes of translated instructions that the guest itself has changed.
-    pub(super) rewritten: BTreeSet<u32>,
+    pub(super) rewritten: Rewritten,
 }
 
 impl Memory {
@@ -152,7 +175,7 @@ impl Memory {
             marks_offset,
             map,
             stale: false,
-            rewritten: BTreeSet::new(),
+            rewritten: Rewritten::default(),
         }
     }
 
@@ -194,8 +217,9 @@ impl Memory {
             }
             marks if marks & READ_ONLY != 0 => {}
             marks => {
-                if marks & CODE != 0 && self.read(address) != value {
-                    self.rewritten.insert(self.map.resolve(self.wrap(address)));
+                let old = self.read(address);
+                if marks & CODE != 0 && old != value {
+                    (self.rewritten).note(self.map.resolve(self.wrap(address)), [old, value]);
                 }
                 self.force(address, value);
             }

@@ -18,7 +18,9 @@ mod mapping;
 mod memory;
 mod profile;
 mod region;
+mod source;
 mod translation;
+mod variant;
 
 use std::sync::Arc;
 

@@ -1,10 +1,11 @@
 //! What is learnt of a guest while it is interpreted.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::Memory;
 use super::front::FrontEnd;
 use super::ir::{Assumptions, Builder, SLOTS, SlotSet, State};
+use super::memory::Rewritten;
+use super::{Memory, variant};
 
 /// Far more than a region can hold. It bounds the memory that a guest running wild can take.
 const MAX_JUMPS: usize = 1 << 14;
@@ -21,8 +22,7 @@ type Jump = (u32, u32);
 pub struct Profile {
     /// How often one instruction was followed by another.
     jumps: BTreeMap<Jump, u64>,
-    /// Bytes of instructions that the guest changes. Those instructions are not translated.
-    pub rewritten: BTreeSet<u32>,
+    pub(super) rewritten: Rewritten,
     pub assumptions: Assumptions,
 }
 
@@ -39,12 +39,17 @@ impl Profile {
         self.successors(address).map(|(_, count)| count).sum()
     }
 
+    /// The variants of an instruction are not told apart.
     pub fn successors(&self, from: u32) -> impl Iterator<Item = (u32, u64)> {
+        let from = variant::real(from);
         (self.jumps.range((from, 0)..=(from, u32::MAX))).map(|(&(_, to), &count)| (to, count))
     }
 
     pub fn count(&self, from: u32, to: u32) -> u64 {
-        self.jumps.get(&(from, to)).copied().unwrap_or(0)
+        if variant::opcode(to).is_some() {
+            return self.executions(to);
+        }
+        (self.jumps.get(&(variant::real(from), to)).copied()).unwrap_or(0)
     }
 
     fn add(&mut self, jump: Jump, count: u64) {
@@ -96,6 +101,11 @@ impl Recorder {
         tally(&mut self.blame, self.broken);
     }
 
+    /// Hears of an opcode for which there was no variant.
+    pub fn record_opcode(&mut self, address: u32, opcode: u8) {
+        self.profile.rewritten.note(address, [opcode]);
+    }
+
     #[inline]
     pub fn wants_sample(&self) -> bool {
         self.heat.is_multiple_of(INSTRUCTIONS_A_SAMPLE)
@@ -119,12 +129,12 @@ impl Recorder {
             self.profile.add(jump, count);
         }
         let mut profile = self.profile;
-        profile.rewritten = memory.rewritten.clone();
+        profile.rewritten.merge(&memory.rewritten);
         if let Some(inherited) = inherited {
             for (&jump, &count) in &inherited.jumps {
                 profile.add(jump, count);
             }
-            profile.rewritten.extend(&inherited.rewritten);
+            profile.rewritten.merge(&inherited.rewritten);
             profile.assumptions = inherited.assumptions;
             profile.assumptions.slots &= at_most(&self.blame, self.heat / BLAME_FRACTION);
         } else if let Some(values) = self.last_sample {

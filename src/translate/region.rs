@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
 use super::front::FrontEnd;
-use super::ir::{Address, Builder, COUNT, Flow, Instruction, Op, Width};
-use super::memory::{CODE, DIVERTED};
+use super::ir::{Address, Flow, Instruction, Op, Width};
+use super::memory::{CODE, DIVERTED, ENTRY};
 use super::profile::Profile;
-use super::{Memory, MemoryMap, Probes};
+use super::source::{Source, bytes_of};
+use super::{Memory, MemoryMap, Probes, variant};
 
 /// Bounds the time and the memory of a translation. The largest program has under half of this.
 const MAX_INSTRUCTIONS: usize = 3000;
@@ -43,7 +44,7 @@ impl Access {
     pub fn obstacles(self) -> u8 {
         match self {
             Self::Load => DIVERTED,
-            Self::Store => u8::MAX,
+            Self::Store => !ENTRY,
         }
     }
 
@@ -58,35 +59,60 @@ impl Access {
 }
 
 impl Region {
+    /// Tells the profile of the stores that it finds aimed at code.
     pub fn discover(
         front_end: &FrontEnd,
         memory: &Memory,
         probes: &Probes,
-        profile: &Profile,
+        profile: &mut Profile,
     ) -> Self {
-        let mut instructions = BTreeMap::new();
-        let mut queue = VecDeque::from(profile.addresses());
+        let explore = |profile: &Profile| {
+            Self::explore(&Source {
+                front_end,
+                memory,
+                probes,
+                profile,
+            })
+        };
+        let mut region = explore(profile);
+        let rewritten = region.code_stored_to(profile);
+        if !rewritten.is_empty() {
+            for address in rewritten {
+                profile.rewritten.note(address, [memory.read(address)]);
+            }
+            region = explore(profile);
+        }
+        region.leave_marked_operands();
+        region.foresee_returns();
+        region.foresee_jumps(profile);
+        region
+    }
+
+    fn explore(source: &Source) -> Self {
+        let mut region = Self {
+            map: source.memory.map().clone(),
+            instructions: BTreeMap::new(),
+            outline: Outline::default(),
+            marks: BTreeMap::new(),
+        };
+        let mut queue = VecDeque::from(source.profile.addresses());
         while let Some(address) = queue
             .pop_front()
-            .filter(|_| instructions.len() < MAX_INSTRUCTIONS)
+            .filter(|_| region.instructions.len() < MAX_INSTRUCTIONS)
         {
-            instructions.entry(address).or_insert_with(|| {
-                let instruction = decode(front_end, memory, probes, profile, address);
+            region.instructions.entry(address).or_insert_with(|| {
+                if let Some(variants) = source.variants(address) {
+                    variants.iter().for_each(|&each| queue.push_front(each));
+                    region.outline.targets.insert(address, variants);
+                    return variant::chooser(address);
+                }
+                let instruction = source.decode(address);
                 queue.extend(instruction.target());
                 queue.extend(instruction.comes_to_next().then_some(instruction.next));
                 instruction
             });
         }
-        let mut region = Self {
-            map: memory.map().clone(),
-            instructions,
-            outline: Outline::default(),
-            marks: BTreeMap::new(),
-        };
-        region.mark_code(memory);
-        region.leave_marked_operands();
-        region.foresee_returns();
-        region.foresee_jumps(profile);
+        region.mark_code(source);
         region
     }
 
@@ -120,20 +146,37 @@ impl Region {
         span.is_none_or(|span| self.marks.range(span).any(is_obstacle))
     }
 
-    fn mark_code(&mut self, memory: &Memory) {
+    fn mark_code(&mut self, source: &Source) {
         let translated =
             (self.instructions.iter()).filter(|(_, instruction)| !instruction.interpreted);
         self.outline.starts = translated.clone().map(|(&address, _)| address).collect();
-        let bytes =
-            translated.flat_map(|(&address, instruction)| address..address + instruction.length);
-        self.outline.bytes = bytes
-            .map(|address| (address, memory.read(address)))
+        self.outline.bytes = translated
+            .flat_map(|(&address, instruction)| bytes_of(address, instruction))
+            .filter(|&address| !source.is_rewritten(address))
+            .map(|address| (address, source.memory.read(address)))
             .collect();
         let code =
             (self.outline.bytes.iter()).map(|&(address, _)| (self.map.index(address, 1), CODE));
         for (index, mark) in self.map.fixed_marks().chain(code) {
             *self.marks.entry(index).or_default() |= mark;
         }
+    }
+
+    /// The bytes of code that are the fixed operands of stores that have been executed.
+    fn code_stored_to(&self, profile: &Profile) -> Vec<u32> {
+        let executed = (self.instructions.iter())
+            .filter(|&(&address, _)| profile.executions(address) > 0)
+            .flat_map(|(_, instruction)| &instruction.ops);
+        let stored = executed.flat_map(|op| match *op {
+            Op::Store(Address { base, index: None }, _, width) => {
+                base..base.saturating_add(width.bytes())
+            }
+            _ => 0..0,
+        });
+        stored
+            .map(|address| address % self.map.size())
+            .filter(|&address| self.marks.get(&self.map.index(address, 1)) == Some(&CODE))
+            .collect()
     }
 
     /// An instruction with a fixed operand in a device or in code would fail its test every time.
@@ -183,6 +226,7 @@ impl Region {
             match instruction.flow {
                 Flow::Return(_) => returns.push(address),
                 Flow::Jump(target) => stack.push(target),
+                Flow::Choice(_) => stack.extend(&self.outline.targets[&address]),
                 _ => {}
             }
             stack.extend(instruction.comes_to_next().then_some(instruction.next));
@@ -193,7 +237,9 @@ impl Region {
     /// Adds the targets that were seen, and keeps the likeliest of each jump.
     fn foresee_jumps(&mut self, profile: &Profile) {
         for (&from, instruction) in &self.instructions {
-            if instruction.computed_target().is_some() {
+            if let Flow::Return(_) | Flow::ComputedJump(_) | Flow::ComputedCall(_) =
+                instruction.flow
+            {
                 let seen = (profile.successors(from).map(|(to, _)| to))
                     .filter(|&to| to != instruction.next || !instruction.forks());
                 let targets = self.outline.targets.entry(from).or_default();
@@ -204,40 +250,4 @@ impl Region {
             }
         }
     }
-}
-
-fn decode(
-    front_end: &FrontEnd,
-    memory: &Memory,
-    probes: &Probes,
-    profile: &Profile,
-    address: u32,
-) -> Instruction {
-    let mut instruction = Builder::build(&profile.assumptions, |ir| {
-        if probes.counter == Some(address) {
-            ir.set(COUNT, ir.get(COUNT) + 1);
-        }
-        (front_end.decode)(ir, memory, address);
-    });
-    for op in &mut instruction.ops {
-        unmirror(op, memory.map());
-    }
-    let is_unstable = |address| {
-        let address = memory.wrap(address);
-        profile.rewritten.contains(&address) || memory.map().is_diverted(address)
-    };
-    instruction.interpreted |= probes.breaks.contains(&address)
-        || (address..address + instruction.length).any(is_unstable);
-    instruction
-}
-
-/// Points an access at the memory itself, if all that it can touch is one mirror image.
-fn unmirror(op: &mut Op, map: &MemoryMap) {
-    let (address, width) = match op {
-        Op::Load(address, width) | Op::Store(address, _, width) => (address, *width),
-        _ => return,
-    };
-    let reach =
-        (address.index).map_or(0, |(_, greatest)| greatest.into()) + u64::from(width.bytes());
-    address.base = map.original_of(address.base, reach).unwrap_or(address.base);
 }

@@ -11,7 +11,7 @@ use super::lower::lower;
 use super::memory::{CODE, ENTRY};
 use super::profile::{Profile, Recorder};
 use super::region::{Outline, Region};
-use super::{Memory, MemoryMap, Probes, Translatable, cache};
+use super::{Memory, MemoryMap, Probes, Translatable, cache, variant};
 use crate::host::{self, clock};
 
 /// If this is set, each translation is reported on standard error.
@@ -35,11 +35,11 @@ impl Translation {
         front_end: &'static FrontEnd,
         memory: &Memory,
         probes: &Probes,
-        profile: Profile,
+        mut profile: Profile,
         latest: Option<&Arc<Self>>,
     ) -> anyhow::Result<Arc<Self>> {
         let started = clock::now();
-        let region = Region::discover(front_end, memory, probes, &profile);
+        let region = Region::discover(front_end, memory, probes, &mut profile);
         let is_same = |latest: &&Arc<Self>| {
             latest.serves(probes)
                 && latest.outline == region.outline
@@ -61,7 +61,7 @@ impl Translation {
         Ok(Arc::new(Self {
             front_end,
             probes: probes.clone(),
-            entries: graph.entries().map(|node| node.address).collect(),
+            entries: (graph.entries().map(|node| variant::real(node.address))).collect(),
             margin: front_end.split(graph.longest_path).0 + 1,
             map: region.map,
             outline: region.outline,
@@ -93,10 +93,13 @@ impl Translation {
 
     pub fn detach(&self, memory: &mut Memory) {
         for &(address, _) in &self.outline.bytes {
-            *memory.marks_mut(address) &= !(CODE | ENTRY);
+            *memory.marks_mut(address) &= !CODE;
+        }
+        for &address in &self.entries {
+            *memory.marks_mut(address) &= !ENTRY;
         }
         memory.stale = false;
-        memory.rewritten.clear();
+        memory.rewritten = Default::default();
     }
 
     /// Runs an attached guest for at most `cycles`, and gives the counter's count.
@@ -120,10 +123,14 @@ impl Translation {
         let (state, clock) = memory.load_state();
         let (cycles, fetches) = front_end.split(clock + allowance);
         guest.resume(&state, cycles, fetches);
-        guest.jump(state[PC]);
+        let pc = variant::real(state[PC]);
+        guest.jump(pc);
         recorder.broken = assumptions.broken_by(&state);
         if let Some(from) = state[UNEXPECTED_JUMP].checked_sub(1) {
-            recorder.record_jump(from, state[PC]);
+            match variant::opcode(state[PC]) {
+                Some(opcode) => recorder.record_opcode(guest.memory().wrap(pc), opcode),
+                None => recorder.record_jump(variant::real(from), pc),
+            }
         }
         state[COUNT].into()
     }

@@ -133,10 +133,10 @@ fn unprefixed_states(opcode: u8, counted: u64) -> u64 {
 
 /// Where each slot lies in the crate's serialised state, its only door to the second set.
 fn serialised_slots() -> impl Iterator<Item = (Slot, Range<usize>)> {
-    use slot::{A, BC, DE, F, HL, IX, IY, SECOND, SP};
+    use slot::{A, BC, DE, F, HL, I, IFF2, IX, IY, SECOND, SP};
     let first = [A, F, BC[0], BC[1], DE[0], DE[1], HL].into_iter().zip(0..);
     (first
-        .chain([(IX, 10), (IY, 12), (SP, 14)])
+        .chain([(I, 8), (IX, 10), (IY, 12), (SP, 14), (IFF2, 35)])
         .chain(SECOND.into_iter().zip(16..)))
     .map(|(slot, start)| (slot, start..start + slot.width.bytes() as usize))
 }

@@ -4,6 +4,7 @@
 //! WebAssembly build exports the same tests for `scripts/check-wasm`.
 
 mod generators;
+mod memories;
 
 use fastrand::Rng;
 #[cfg(target_family = "wasm")]
@@ -32,6 +33,17 @@ pub fn the_cores_agree_on_z80_programs() {
 #[test]
 pub fn the_cores_agree_on_370_programs() {
     fuzz(generators::s370);
+}
+
+#[test]
+pub fn the_cores_agree_on_programs_that_rewrite_themselves() {
+    fuzz(memories::rewriting_z80);
+}
+
+#[test]
+pub fn the_cores_agree_on_boards_with_mirrors() {
+    fuzz(memories::chessmate);
+    fuzz(memories::challenger);
 }
 
 fn fuzz<P: Processor>(generate: fn(&mut Rng) -> Sample<P>)

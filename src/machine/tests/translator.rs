@@ -1,10 +1,13 @@
 //! When code is translated, and when a translation is given up.
 
 use super::start;
+use crate::chip::Processor;
+use crate::machine::chessmate::ChessMate;
+use crate::machine::computer::Computer;
 use crate::machine::kim1::Kim1;
 use crate::machine::s370::System370;
 use crate::machine::z80::{Reg8, Z80};
-use crate::machine::{Cycles, Machine, Probes, Stop};
+use crate::machine::{Core, Cycles, Machine, Panel, Probes, Stop};
 use crate::translate::Translator;
 
 const HOT_THRESHOLD: u64 = 1000;
@@ -64,6 +67,46 @@ fn a_guest_that_keeps_changing_one_instruction_has_the_rest_translated() {
         (Stop::Break, 201)
     );
     assert!(kim.translated_cycles > kim.cycles().0 * 9 / 10);
+}
+
+/// Both cores must agree after so many cycles. Gives the share of the last half that was translated.
+fn translated_share<P: Processor>(machine: Computer<P>, source: &str) -> f64
+where
+    Computer<P>: Panel,
+{
+    let [mut interpreter, mut translator] = [machine.clone(), machine];
+    interpreter.set_core(Core::Interpreter);
+    translator.translator = Translator::with_hot_threshold(HOT_THRESHOLD);
+    let mut before = 0;
+    for machine in [&mut interpreter, &mut translator] {
+        start(machine, source);
+        machine.run(Cycles(200_000));
+        before = machine.translated_cycles;
+        machine.run(Cycles(400_000));
+    }
+    assert_eq!(translator.registers(), interpreter.registers());
+    (translator.translated_cycles - before) as f64 / 200_000.0
+}
+
+#[test]
+fn changing_opcodes_and_operands_stay_translated() {
+    // TEST is JP Z and JP NZ by turns, and MASK and PLACE get a new operand each time.
+    let source = " ORG 4567H/GO LD HL,TEST/ LD A,(HL)/ XOR 8/ LD (HL),A/ INC B/ LD A,B\
+        / LD (MASK+1),A/ LD (PLACE+1),A/ LD A,C/MASK AND 0/TEST JP Z,PLACE/ INC D\
+        /PLACE LD A,(4500H)/ ADD A,C/ LD C,A/ JR GO";
+    assert!(translated_share(Z80::new(), source) > 0.99);
+}
+
+#[test]
+fn the_i_register_is_translated() {
+    let source = " ORG 5678H/GO LD A,I/ PUSH AF/ POP BC/ ADD A,C/ INC A/ LD I,A/ JR GO";
+    assert!(translated_share(Z80::new(), source) > 0.99);
+}
+
+#[test]
+fn a_stack_that_shares_page_zero_is_translated() {
+    let source = " *=$F000/GO JSR SUB/ ADC $FE/ JMP GO/SUB PHA/ INC $FD/ PLA/ RTS";
+    assert!(translated_share(ChessMate::new(), source) > 0.99);
 }
 
 #[test]

@@ -167,7 +167,7 @@ impl<'a> Decoded<'a> {
         let ir = self.ir;
         let crosses = |index, low: Value<'a>| ir.delay_if((!low).is_below(ir.get(index)));
         match self.mode {
-            Mode::Immediate => return ir.byte(self.low),
+            Mode::Immediate => return ir.operand(self.next.wrapping_sub(1).into(), self.low),
             Mode::AbsoluteX if self.low != 0 => crosses(X, ir.byte(self.low)),
             Mode::AbsoluteY if self.low != 0 => crosses(Y, ir.byte(self.low)),
             Mode::IndirectIndexedY => crosses(Y, ir.load(Byte, u32::from(self.low))),

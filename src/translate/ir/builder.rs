@@ -6,6 +6,8 @@ use super::{Address, Assumptions, Flow, Id, Instruction, Op, SLOTS, Slot, Ticks,
 
 pub struct Builder<'a> {
     assumptions: &'a Assumptions,
+    /// Whether the guest changes the byte at an address.
+    is_rewritten: &'a dyn Fn(u32) -> bool,
     instruction: RefCell<Instruction>,
     /// What each slot holds at this point of the instruction, once it has been read or set.
     slots: RefCell<[Option<Id>; SLOTS]>,
@@ -55,6 +57,14 @@ impl<'a> Builder<'a> {
         assumptions: &Assumptions,
         describe: impl for<'b> FnOnce(&'b Builder<'b>),
     ) -> Instruction {
+        Self::build_rewritten(assumptions, &|_| false, describe)
+    }
+
+    pub fn build_rewritten(
+        assumptions: &Assumptions,
+        is_rewritten: &dyn Fn(u32) -> bool,
+        describe: impl for<'b> FnOnce(&'b Builder<'b>),
+    ) -> Instruction {
         let instruction = Instruction {
             length: 0,
             next: 0,
@@ -65,9 +75,11 @@ impl<'a> Builder<'a> {
             longest_delay: 0,
             interpreted: false,
             wants_constant: 0,
+            live_bytes: Vec::new(),
         };
         let builder = Builder {
             assumptions,
+            is_rewritten,
             instruction: instruction.into(),
             slots: RefCell::default(),
         };
@@ -107,6 +119,15 @@ impl<'a> Builder<'a> {
 
     pub fn word(&'a self, value: u32) -> Value<'a> {
         self.constant(Width::Word, value)
+    }
+
+    /// A byte of the instruction, which holds `value` for now.
+    pub fn operand(&'a self, address: u32, value: u8) -> Value<'a> {
+        if !(self.is_rewritten)(address) {
+            return self.byte(value);
+        }
+        self.instruction.borrow_mut().live_bytes.push(address);
+        self.load(Width::Byte, address)
     }
 
     pub fn get(&'a self, slot: Slot) -> Value<'a> {
@@ -220,6 +241,10 @@ impl<'a> Builder<'a> {
     pub fn return_to(&self, target: Value) {
         let constant = target.as_constant().map(|target| Flow::Jump(target as u32));
         self.flow(constant.unwrap_or(Flow::Return(target.id)));
+    }
+
+    pub fn choose(&self, variant: Value) {
+        self.flow(Flow::Choice(variant.id));
     }
 
     fn flow(&self, flow: Flow) {

@@ -155,6 +155,8 @@ pub enum Flow {
     Return(Id),
     ComputedJump(Id),
     ComputedCall(Id),
+    /// To one of the instruction's variants.
+    Choice(Id),
     /// The instruction is the interpreter's, and nothing is known of what follows.
     Unknown,
 }
@@ -177,6 +179,8 @@ pub struct Instruction {
     pub interpreted: bool,
     /// The slots that are worth assuming constant for its sake.
     pub wants_constant: SlotSet,
+    /// The addresses of its own bytes that it loads each time, so that the guest may change them.
+    pub live_bytes: Vec<u32>,
 }
 
 impl Instruction {
@@ -206,7 +210,10 @@ impl Instruction {
 
     pub fn computed_target(&self) -> Option<Id> {
         match self.flow {
-            Flow::Return(id) | Flow::ComputedJump(id) | Flow::ComputedCall(id) => Some(id),
+            Flow::Return(id)
+            | Flow::ComputedJump(id)
+            | Flow::ComputedCall(id)
+            | Flow::Choice(id) => Some(id),
             _ => None,
         }
     }

@@ -39,8 +39,7 @@ impl<'a> Value<'a> {
     fn binary(self, operator: Operator, other: impl Operand<'a>) -> Self {
         let other = other.beside(self);
         let folded = match (operator, self.as_constant(), other.as_constant()) {
-            (Operator::Add, Some(a), Some(b)) => a.wrapping_add(b),
-            (Operator::And, Some(a), Some(b)) => a & b,
+            (_, Some(a), Some(b)) => operator.apply(self.width, a, b),
             (Operator::And, Some(0), _) | (Operator::And, _, Some(0)) => 0,
             _ => return (self.builder).value(Op::Binary(operator, self.id, other.id), self.width),
         };
@@ -118,7 +117,10 @@ impl<'a> Value<'a> {
     }
 
     pub fn to_signed(self, width: Width) -> Self {
-        self.resize(width, true)
+        match self.as_constant() {
+            Some(value) => (self.builder).constant(width, self.width.signed(value) as u64),
+            None => self.resize(width, true),
+        }
     }
 
     fn resize(self, to: Width, signed: bool) -> Self {

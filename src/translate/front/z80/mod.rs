@@ -1,4 +1,4 @@
-//! The Z80, but for ports, interrupts, I, R and DAA.
+//! The Z80, but for ports, interrupts, R and DAA.
 //!
 //! Opcodes are taken apart into their three octal digits. Time is added up from the machine
 //! cycles: four states for an opcode, three for any other byte, and what the operation adds.
@@ -11,7 +11,7 @@ use super::FrontEnd;
 use crate::translate::Memory;
 use crate::translate::ir::Width::{Byte, Half};
 use crate::translate::ir::{Builder, Slot, Value};
-use flags::{Flags, H, N};
+use flags::{Flags, H, N, XY};
 use operands::{Decoder, MEMORY, Operand};
 
 pub const A: Slot = Slot::register(0, Byte);
@@ -33,6 +33,10 @@ pub const SECOND: [Slot; 7] = [
     Slot::register(15, Byte),
     Slot::register(16, Half),
 ];
+
+pub const I: Slot = Slot::register(17, Byte);
+/// The interrupt flip-flop that LD A,I shows. Only the interpreter changes it.
+pub const IFF2: Slot = Slot::register(18, Byte);
 
 const FETCH_BITS: u32 = 18;
 
@@ -221,6 +225,17 @@ impl<'a> Decoder<'a, '_> {
                 self.accumulate(2, a);
             }
             (1, _, 5) => ir.give_up(),
+            (1, 0, 7) => {
+                self.spend(1);
+                ir.set(I, ir.get(A));
+            }
+            (1, 2, 7) => {
+                self.spend(1);
+                ir.set(A, ir.get(I));
+                self.flags.set_sign_and_zero(ir.get(I));
+                self.flags.set_pv(ir.get(IFF2));
+                self.flags.set_minor(ir.get(I) & XY);
+            }
             (1, y @ (4 | 5), 7) => self.rotate_digits(y == 5),
             (2, y @ 4.., z @ (0 | 1)) => self.block(z == 1, y % 2 == 1, y >= 6),
             _ => ir.leave_to_interpreter(),

@@ -59,17 +59,17 @@ impl<'a, 'm> Decoder<'a, 'm> {
     }
 
     pub fn fetch_byte(&mut self) -> Value<'a> {
-        self.ir.byte(self.fetch())
+        self.ir.operand(self.next.into(), self.fetch())
     }
 
     pub fn fetch_word(&mut self) -> Value<'a> {
-        self.ir
-            .half(u16::from_le_bytes([self.fetch(), self.fetch()]))
+        let low = self.fetch_byte();
+        self.fetch_byte().above(low)
     }
 
     /// Fetches a displacement, and adds it to the index register.
     pub fn displaced(&mut self) -> Operand<'a> {
-        Operand::Memory(self.ir.get(self.index) + self.fetch() as i8 as u32)
+        Operand::Memory(self.ir.get(self.index) + self.fetch_byte().to_signed(Half))
     }
 
     /// B, C, D, E, H, L, (HL) or A, as a prefix changes them.

@@ -1,0 +1,78 @@
+//! The guest's code, an instruction at a time, with all that is known of it so far.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::front::FrontEnd;
+use super::ir::{Builder, COUNT, Instruction, Op};
+use super::profile::Profile;
+use super::variant::{self, MAX_VARIANTS};
+use super::{Memory, MemoryMap, Probes};
+
+pub struct Source<'a> {
+    pub front_end: &'a FrontEnd,
+    pub memory: &'a Memory,
+    pub probes: &'a Probes,
+    pub profile: &'a Profile,
+}
+
+impl Source<'_> {
+    pub fn is_rewritten(&self, address: u32) -> bool {
+        (self.profile.rewritten.values(self.memory.wrap(address))).is_some()
+    }
+
+    /// The addresses of the instruction's variants, if it is to have any.
+    pub fn variants(&self, address: u32) -> Option<BTreeSet<u32>> {
+        let opcodes = self.profile.rewritten.values(self.memory.wrap(address))?;
+        let variant = |&opcode| variant::address(address, opcode);
+        (opcodes.len() <= MAX_VARIANTS
+            && variant::opcode(address).is_none()
+            && !self.probes.breaks.contains(&address))
+        .then(|| opcodes.iter().filter_map(variant).collect())
+    }
+
+    /// Describes an instruction, or a variant of one.
+    pub fn decode(&self, address: u32) -> Instruction {
+        let (start, opcode) = (variant::real(address), variant::opcode(address));
+        let mut memory = Cow::Borrowed(self.memory);
+        if let Some(opcode) = opcode {
+            memory.to_mut().force(start, opcode);
+        }
+        let is_rewritten = |address| self.is_rewritten(address);
+        let assumptions = &self.profile.assumptions;
+        let mut instruction = Builder::build_rewritten(assumptions, &is_rewritten, |ir| {
+            if self.probes.counter == Some(start) {
+                ir.set(COUNT, ir.get(COUNT) + 1);
+            }
+            (self.front_end.decode)(ir, &memory, start);
+        });
+        instruction.live_bytes.extend(opcode.map(|_| start));
+        for op in &mut instruction.ops {
+            unmirror(op, memory.map());
+        }
+        let is_unstable = |address| {
+            is_rewritten(address) && !instruction.live_bytes.contains(&address)
+                || memory.map().is_diverted(memory.wrap(address))
+        };
+        instruction.interpreted |=
+            self.probes.breaks.contains(&start) || bytes_of(start, &instruction).any(is_unstable);
+        instruction
+    }
+}
+
+pub fn bytes_of(address: u32, instruction: &Instruction) -> Range<u32> {
+    let start = variant::real(address);
+    start..start + instruction.length
+}
+
+/// Points an access at the memory itself, if all that it can touch is one mirror image.
+fn unmirror(op: &mut Op, map: &MemoryMap) {
+    let (address, width) = match op {
+        Op::Load(address, width) | Op::Store(address, _, width) => (address, *width),
+        _ => return,
+    };
+    let reach =
+        (address.index).map_or(0, |(_, greatest)| greatest.into()) + u64::from(width.bytes());
+    address.base = map.original_of(address.base, reach).unwrap_or(address.base);
+}
