@@ -1,6 +1,7 @@
 //! What the assembler, the disassembler and the debugger know of a processor.
 
 use super::Assembly;
+use super::source::Source;
 
 /// The name of an address, if it has one.
 pub type Names<'a> = &'a dyn Fn(u32) -> Option<String>;
@@ -18,8 +19,7 @@ pub struct Description {
     pub time_unit: &'static str,
     /// The register whose low byte holds the flags, and a letter or a dot for each bit from 7.
     pub flags: Option<(&'static str, &'static str)>,
-    /// Takes a listing's name and its text.
-    pub(super) assemble: fn(&str, &str) -> anyhow::Result<Assembly>,
+    pub(super) assemble: fn(&mut Source) -> anyhow::Result<Assembly>,
     /// The instruction that some bytes at an address start with.
     pub(super) instruction: fn(&[u8], u32, Names) -> Option<Decoded>,
     /// The first of some bytes that are no instruction.

@@ -8,15 +8,24 @@ use super::value::{Fault, Value};
 
 const MAX_NESTING: usize = 64;
 
+/// Asks `look_up` whether the name after it is defined.
+pub const IS_DEFINED: &str = "?";
+
 /// From the loosest to the tightest.
 const MICRO_OPERATORS: &[&[&str]] = &[
+    &["||", ".OR"],
+    &["&&", ".AND"],
+    &["OR", "XOR"],
+    &["AND"],
+    &["=", "==", "<>", "!=", "<", ">", "<=", ">=", "EQ", "NE", "LT", "GT", "LE", "GE"],
     &["|"],
     &["^"],
     &["&"],
     &["<<", ">>"],
     &["+", "-"],
-    &["*", "/"],
+    &["*", "/", "MOD", ".MOD", "SHL", "SHR"],
 ];
+const COMPARISONS: usize = 4;
 const IBM_OPERATORS: &[&[&str]] = &[&["+", "-"], &["*", "/"]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +38,6 @@ pub enum Notation {
 
 /// Bad syntax is an error. Bad arithmetic is returned beside a value instead, since the stand-in
 /// for a later symbol can cause it where the real value does not.
-///
-/// `look_up` is given names in upper case.
 pub fn evaluate(
     text: &str,
     notation: Notation,
@@ -94,20 +101,55 @@ impl<'a> Parser<'a> {
         word
     }
 
-    fn binary(&mut self, level: usize) -> Result<Value> {
+    /// The operator that comes next, and its level.
+    fn operator(&self, text: &str) -> Option<(&'static str, usize)> {
         let levels = match self.notation {
             Notation::Micro => MICRO_OPERATORS,
             Notation::Ibm => IBM_OPERATORS,
         };
-        let Some(operators) = levels.get(level) else {
-            return self.unary();
+        if text.is_empty() {
+            return None;
+        }
+        let is_word = |text: &str| text.starts_with(|first| is_in_name(first, self.notation));
+        let is_next = |operator: &str| {
+            (text.split_at_checked(operator.len())).is_some_and(|(start, rest)| {
+                start.eq_ignore_ascii_case(operator)
+                    && !(is_word(operator.trim_start_matches('.')) && is_word(rest))
+            })
         };
-        let mut left = self.binary(level + 1)?;
-        while let Some(operator) = operators.iter().find(|operator| self.take(operator)) {
+        (levels.iter().zip(0..))
+            .flat_map(|(operators, level)| operators.iter().map(move |&each| (each, level)))
+            .filter(|(operator, _)| is_next(operator))
+            .max_by_key(|(operator, _)| operator.len())
+    }
+
+    /// An expression whose operators are of this level or tighter.
+    fn binary(&mut self, loosest: usize) -> Result<Value> {
+        let mut left = self.unary()?;
+        while let Some((operator, level)) = self.operator(self.rest.trim_start())
+            && level >= loosest
+        {
+            self.rest = &self.rest.trim_start()[operator.len()..];
             let right = self.binary(level + 1)?;
             left = self.apply(left, operator, right);
         }
         Ok(left)
+    }
+
+    /// Takes an operator such as HIGH, unless it is a symbol: one that no operand follows.
+    fn take_word(&mut self, operator: &str) -> bool {
+        let before = self.rest;
+        let is_word = self.take(".") == operator.starts_with('.') && {
+            self.rest = self.rest.trim_start();
+            (self.word()).eq_ignore_ascii_case(operator.trim_start_matches('.'))
+        };
+        let next = self.rest.trim_start();
+        let is_operator =
+            is_word && !next.is_empty() && !next.starts_with(')') && self.operator(next).is_none();
+        if !is_operator {
+            self.rest = before;
+        }
+        is_operator
     }
 
     fn unary(&mut self) -> Result<Value> {
@@ -116,7 +158,6 @@ impl<'a> Parser<'a> {
             self.nesting <= MAX_NESTING,
             "the expression is nested over {MAX_NESTING} deep"
         );
-        let is_micro = self.notation == Notation::Micro;
         let value = if self.take("(") {
             let value = self.binary(0)?;
             ensure!(self.take(")"), "a closing bracket is missing");
@@ -126,13 +167,8 @@ impl<'a> Parser<'a> {
         } else if self.take("-") {
             let value = self.unary()?;
             self.apply(Value::absolute(0), "-", value)
-        } else if is_micro && self.take("~") {
-            let value = self.unary()?;
-            value.with_number(!value.number)
-        } else if is_micro && self.take("<") {
-            self.byte_of_rest(0)?
-        } else if is_micro && self.take(">") {
-            self.byte_of_rest(8)?
+        } else if self.notation == Notation::Micro {
+            self.micro_unary()?
         } else {
             self.term()?
         };
@@ -140,10 +176,33 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    /// As in MOS's assembler, `>TABLE+1` is the high byte of the sum.
-    fn byte_of_rest(&mut self, shift: u32) -> Result<Value> {
-        let value = self.binary(0)?;
-        Ok(value.with_number((value.number >> shift) & 0xFF))
+    fn micro_unary(&mut self) -> Result<Value> {
+        let low: fn(i64) -> i64 = |number| number & 0xFF;
+        let high: fn(i64) -> i64 = |number| (number >> 8) & 0xFF;
+        let (operand, operation): (_, fn(i64) -> i64) = if self.take("~") {
+            (self.unary()?, |number| !number)
+        } else if self.take("!") || self.take_word(".NOT") {
+            (self.unary()?, |number| (number == 0).into())
+        } else if self.take_word("NOT") {
+            // In 16 bits, so that NOT 0FFFFH is false.
+            (self.binary(COMPARISONS)?, |number| (!number as i16).into())
+        } else if self.take("<") {
+            (self.binary(COMPARISONS + 1)?, low)
+        } else if self.take(">") {
+            // As in MOS's assembler, `>TABLE+1` is the high byte of the sum.
+            (self.binary(COMPARISONS + 1)?, high)
+        } else if self.take_word("LOW") || self.take_word(".LOBYTE") {
+            (self.unary()?, low)
+        } else if self.take_word("HIGH") || self.take_word(".HIBYTE") {
+            (self.unary()?, high)
+        } else if self.take_word(".DEF") || self.take_word(".DEFINED") {
+            let (opens, name) = (self.take("("), self.word());
+            ensure!(opens && self.take(")"), ".DEFINED takes a name in brackets");
+            return Ok((self.look_up)(&format!("{IS_DEFINED}{name}")));
+        } else {
+            return self.term();
+        };
+        Ok(operand.with_number(operation(operand.number)))
     }
 
     fn term(&mut self) -> Result<Value> {
@@ -210,7 +269,7 @@ impl<'a> Parser<'a> {
             None if self.rest.starts_with(['\'', '"']) => bail!("a closing quote is missing"),
             None => bail!("expected a number or a symbol at `{}`", self.rest),
             Some('0'..='9') => number(word, 10),
-            Some(_) => Ok((self.look_up)(&word.to_ascii_uppercase())),
+            Some(_) => Ok((self.look_up)(word)),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The instruction sets. Each has its [`Description`] in its own folder.
 
 use super::description::{Description, Flow, Names};
+use super::source::Source;
 use super::{Assembly, mos6502, s370, z80};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +32,7 @@ pub struct Instruction {
 
 /// Assembles a listing. The error has a line `FILE:LINE: cause` for each of the first faults.
 pub fn assemble(isa: Isa, file: &str, source: &str) -> anyhow::Result<Assembly> {
-    (isa.description().assemble)(file, source)
+    (isa.description().assemble)(&mut Source::new(file, source, false)?)
 }
 
 /// The instruction that `bytes` start with; six are always enough.

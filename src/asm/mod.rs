@@ -7,9 +7,11 @@ mod isa;
 mod micro;
 mod mos6502;
 mod operands;
+mod overlaps;
 mod pass;
 mod printout;
 mod s370;
+mod source;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -18,8 +20,10 @@ mod z80;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::host::files::{MEGABYTE, read_text};
+use crate::host::files::read_text;
+use source::{MAX_FILE_BYTES, Source};
 
 pub use description::Flow;
 pub use image::Image;
@@ -33,14 +37,20 @@ pub struct Assembly {
     pub image: Image,
     /// Labels and equates, by their names in upper case.
     pub symbols: BTreeMap<String, u32>,
-    /// The source map: one entry for each line of the listing.
+    /// The source map: each line of the listing, followed by those that it includes or expands to.
     pub lines: Vec<SourceLine>,
+    /// Each is `FILE:LINE: cause`.
+    pub warnings: Vec<String>,
+    /// The overlaps by which one block has grown into another's instructions.
+    pub overruns: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceLine {
-    /// Counted from 1.
+    pub file: Arc<str>,
+    /// Counted from 1. The lines of a macro have the file and number of its call.
     pub number: usize,
+    pub in_macro: Option<Arc<str>>,
     pub text: String,
     /// The label that names this line's address, in upper case.
     pub label: Option<String>,
@@ -50,19 +60,31 @@ pub struct SourceLine {
     pub is_instruction: bool,
 }
 
-impl Assembly {
-    /// The line that produced the byte at `address`.
-    pub fn line_at(&self, address: u32) -> Option<&SourceLine> {
-        self.lines
-            .iter()
-            .find(|line| (line.address..line.address + line.length).contains(&address))
+impl SourceLine {
+    /// `line 3`, with the file if a message about `other` needs it.
+    fn place_from(&self, other: &Self) -> String {
+        match self.file == other.file {
+            true => format!("line {}", self.number),
+            false => format!("line {} of {}", self.number, self.file),
+        }
     }
 }
 
+impl Assembly {
+    /// The line that produced the byte at `address`.
+    pub fn line_at(&self, address: u32) -> Option<&SourceLine> {
+        self.lines.get(self.index_at(address)?)
+    }
+
+    pub fn index_at(&self, address: u32) -> Option<usize> {
+        (self.lines.iter())
+            .rposition(|line| (line.address..line.address + line.length).contains(&address))
+    }
+}
+
+/// Unlike [`assemble`], this lets the listing include other files, except in a browser.
 pub fn assemble_file(isa: Isa, path: &Path) -> anyhow::Result<Assembly> {
-    assemble(
-        isa,
-        &path.display().to_string(),
-        &read_text(path, 4 * MEGABYTE)?,
-    )
+    let (name, text) = (path.display().to_string(), read_text(path, MAX_FILE_BYTES)?);
+    let may_include = cfg!(not(target_family = "wasm"));
+    (isa.description().assemble)(&mut Source::new(&name, &text, may_include)?)
 }

@@ -58,6 +58,25 @@ pub fn until(text: &str, ends: impl Fn(char) -> bool) -> &str {
     &text[..end.map_or(text.len(), |(at, ..)| at)]
 }
 
+/// Replaces whole words outside quotes. A word may start with `@` or `.`, and a number with `$`.
+pub fn replace_words(text: &str, new: impl Fn(&str) -> Option<String>) -> String {
+    let is_in_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
+    let (mut replaced, mut copied, mut read) = (String::new(), 0, 0);
+    for (start, first, _) in unquoted(text) {
+        if start < read || !(is_in_word(first) || "@$.".contains(first)) {
+            continue;
+        }
+        let length = text[start + 1..].find(|next| !is_in_word(next));
+        read = length.map_or(text.len(), |length| start + 1 + length);
+        if let Some(word) = new(&text[start..read]) {
+            replaced += &text[copied..start];
+            replaced += &word;
+            copied = read;
+        }
+    }
+    replaced + &text[copied..]
+}
+
 /// The items of a list with commas, trimmed. Empty text has none.
 pub fn split(text: &str) -> Vec<&str> {
     if text.is_empty() {

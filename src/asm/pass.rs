@@ -2,20 +2,20 @@
 //!
 //! Both passes run the same code. The first only places the symbols; the second reports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail, ensure};
 
 use super::expression::{self, Notation};
-use super::symbols::{Symbols, WaitingEquate};
+use super::source::{Reader, Source};
+use super::symbols::{Symbol, Symbols, WaitingEquate};
 use super::value::{Section, Value};
-use super::{Assembly, Image, SourceLine};
+use super::{Assembly, Image, SourceLine, overlaps};
 
-const MAX_LINES: usize = 100_000;
 const MAX_LINE_LENGTH: usize = 1000;
 const MAX_IMAGE_BYTES: usize = 1 << 20;
-const MAX_REPORTED_FAULTS: usize = 20;
+const MAX_REPORTED: usize = 20;
 
 /// The syntax and instructions of one machine. Each pass starts with a fresh one.
 pub trait Dialect: Default {
@@ -29,130 +29,159 @@ pub trait Dialect: Default {
     }
 }
 
-pub struct Pass {
+pub struct Pass<'a> {
+    pub reader: Reader<'a>,
     notation: Notation,
     is_final: bool,
     symbols: Symbols,
+    zero_page: HashSet<String>,
+    /// The names in the last expression that have no value until further down.
+    late_names: Vec<String>,
     section: Section,
     location: u32,
+    /// The lines before the one in hand. A statement is known by its index here.
+    lines: Vec<SourceLine>,
     line: SourceLine,
-    /// The line that a fault is charged to, if not the one in hand.
+    /// The statement that a fault is charged to, if not the one in hand.
     blamed: Option<usize>,
     has_ended: bool,
     image: Image,
     emitted: usize,
-    /// The first fault of each line.
+    /// The first fault of each statement.
     faults: BTreeMap<usize, String>,
+    warnings: BTreeMap<usize, String>,
 }
 
-pub fn assemble<D: Dialect>(file: &str, source: &str) -> Result<Assembly> {
-    // CP/M pads a text file with Ctrl-Z.
-    let source = match source.split_once('\x1a') {
-        Some((text, padding)) if padding.chars().all(char::is_control) => text,
-        _ => source,
-    };
-    let source = source.replace("\r\n", "\n").replace('\r', "\n");
-    ensure!(
-        source.lines().count() <= MAX_LINES,
-        "{file} is longer than the limit of {MAX_LINES} lines"
-    );
-    let mut first = Pass::new(D::NOTATION, Symbols::default(), false);
-    first.run::<D>(&source);
-    first.symbols.resolve_waiting(D::NOTATION);
+pub fn assemble<D: Dialect>(source: &mut Source) -> Result<Assembly> {
+    let mut symbols = Pass::run::<D>(source, Symbols::default(), false).symbols;
+    if D::NOTATION == Notation::Micro
+        && let Some(wiser) = symbols.with_hindsight()
+    {
+        symbols = Pass::run::<D>(source, wiser, false).symbols;
+    }
+    symbols.resolve_waiting(D::NOTATION);
 
-    let mut second = Pass::new(D::NOTATION, first.symbols, true);
-    let lines = second.run::<D>(&source);
-    if !second.faults.is_empty() {
-        bail!(second.report(file));
+    let mut pass = Pass::run::<D>(source, symbols, true);
+    let mut overruns = BTreeMap::new();
+    for overlap in overlaps::find(&pass.lines) {
+        if D::NOTATION == Notation::Ibm {
+            pass.fault_at(overlap.statement, overlap.cause);
+            continue;
+        }
+        if overlap.is_overrun {
+            overruns.insert(overlap.statement, overlap.cause.clone());
+        }
+        (pass.warnings).insert(overlap.statement, overlap.cause + ", and replaces it");
+    }
+    if !pass.faults.is_empty() {
+        bail!(pass.report(&pass.faults).join("\n"));
     }
     Ok(Assembly {
-        file: file.to_owned(),
-        image: second.image,
-        symbols: second.symbols.into_numbers(D::NOTATION),
-        lines,
+        warnings: pass.report(&pass.warnings),
+        overruns: pass.report(&overruns),
+        image: pass.image,
+        symbols: pass.symbols.into_numbers(D::NOTATION),
+        lines: pass.lines,
+        file: source.name.to_string(),
     })
 }
 
-impl Pass {
-    fn new(notation: Notation, symbols: Symbols, is_final: bool) -> Self {
-        Self {
-            notation,
+impl<'a> Pass<'a> {
+    fn run<D: Dialect>(source: &'a mut Source, symbols: Symbols, is_final: bool) -> Self {
+        let mut pass = Self {
+            reader: Reader::new(source),
+            notation: D::NOTATION,
             is_final,
             symbols,
-            section: match notation {
+            zero_page: HashSet::new(),
+            late_names: Vec::new(),
+            section: match D::NOTATION {
                 Notation::Micro => Section::Absolute,
                 Notation::Ibm => Section::Program,
             },
             location: 0,
+            lines: Vec::new(),
             line: SourceLine::default(),
             blamed: None,
             has_ended: false,
             image: Image::default(),
             emitted: 0,
             faults: BTreeMap::new(),
+            warnings: BTreeMap::new(),
+        };
+        if let Err(error) = pass.read_all(D::default()) {
+            pass.fault_at(pass.statement().saturating_sub(1), error.to_string());
         }
+        pass
     }
 
-    fn run<D: Dialect>(&mut self, source: &str) -> Vec<SourceLine> {
-        let mut dialect = D::default();
-        let mut lines = Vec::new();
-        for (number, text) in (1..).zip(source.lines()) {
+    fn read_all(&mut self, mut dialect: impl Dialect) -> Result<()> {
+        while let Some(line) = self.reader.next_line()? {
+            let text = line.text.clone();
             self.line = SourceLine {
-                number,
-                text: text.to_owned(),
                 address: self.location,
-                ..SourceLine::default()
+                ..line
             };
             if text.len() > MAX_LINE_LENGTH {
                 self.fault(format!(
                     "the line is longer than {MAX_LINE_LENGTH} characters"
                 ));
-            } else if let Err(error) = dialect.statement(self, text) {
-                self.fault(error.to_string());
+            } else if let Err(error) = dialect.statement(self, &text) {
+                self.fault(format!("{error:#}"));
             }
-            lines.push(self.line.clone());
+            self.lines.push(self.line.clone());
         }
-        if let Err(error) = dialect.finish(self) {
-            self.fault(error.to_string());
-        }
-        lines
+        dialect.finish(self)
     }
 
-    fn report(&self, file: &str) -> String {
-        let mut report: Vec<String> = (self.faults.iter().take(MAX_REPORTED_FAULTS))
-            .map(|(line, cause)| format!("{file}:{line}: {cause}"))
+    fn report(&self, causes: &BTreeMap<usize, String>) -> Vec<String> {
+        let mut report: Vec<String> = (causes.iter().take(MAX_REPORTED))
+            .map(|(&statement, cause)| {
+                let line = self.lines.get(statement).unwrap_or(&self.line);
+                let inside = (line.in_macro.as_ref()).map(|name| format!(" (in the macro {name})"));
+                let inside = inside.unwrap_or_default();
+                format!("{}:{}: {cause}{inside}", line.file, line.number)
+            })
             .collect();
-        if self.faults.len() > MAX_REPORTED_FAULTS {
-            report.push(format!(
-                "and {} more",
-                self.faults.len() - MAX_REPORTED_FAULTS
-            ));
+        if causes.len() > MAX_REPORTED {
+            report.push(format!("and {} more", causes.len() - MAX_REPORTED));
         }
-        report.join("\n")
+        report
     }
 
     /// Notes a fault and goes on, so that the line keeps its size and later labels their places.
     pub fn fault(&mut self, cause: String) {
+        self.fault_at(self.blamed.unwrap_or(self.statement()), cause);
+    }
+
+    pub fn fault_at(&mut self, statement: usize, cause: String) {
         if self.is_final {
-            let line = self.blamed.unwrap_or(self.line.number);
-            self.faults.entry(line).or_insert(cause);
+            self.faults.entry(statement).or_insert(cause);
         }
     }
 
-    /// Does work that an earlier line has put off, and charges its faults to that line.
-    pub fn for_line<T>(
+    /// Notes that the line may not mean what its author thinks.
+    pub fn warn(&mut self, cause: String) {
+        if self.is_final {
+            self.warnings.entry(self.statement()).or_insert(cause);
+        }
+    }
+
+    /// Does work that an earlier statement has put off, and charges its faults to that one.
+    pub fn for_statement<T>(
         &mut self,
-        line: usize,
+        statement: usize,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Option<T> {
-        self.blamed = Some(line);
+        self.blamed = Some(statement);
         let done = work(self).map_err(|error| self.fault(error.to_string()));
         self.blamed = None;
         done.ok()
     }
 
-    pub fn line_number(&self) -> usize {
-        self.line.number
+    /// The index of the statement in hand.
+    pub fn statement(&self) -> usize {
+        self.lines.len()
     }
 
     pub fn here(&self) -> Value {
@@ -161,6 +190,7 @@ impl Pass {
 
     pub fn evaluate(&mut self, text: &str) -> Result<Value> {
         let (notation, here) = (self.notation, self.here());
+        self.late_names.clear();
         let (value, fault) =
             expression::evaluate(text, notation, here, &mut |name| self.look_up(name))?;
         if let Some(cause) = fault {
@@ -170,10 +200,40 @@ impl Pass {
     }
 
     pub fn look_up(&mut self, name: &str) -> Value {
-        (self.symbols.look_up(name, self.line.number)).unwrap_or_else(|cause| {
+        if let Some(name) = name.strip_prefix(expression::IS_DEFINED) {
+            return Value::absolute(self.is_defined_above(name).into());
+        }
+        if let Some(number) = self.symbols.as_number(name) {
+            // A word such as EACH is more likely a label that was left out.
+            let digits = name.to_ascii_uppercase().replace(['F', 'H'], "");
+            if name.len() > 3 && !digits.is_empty() && digits.chars().all(char::is_alphabetic) {
+                self.warn(format!("nothing defines {name}, so it is read as 0{name}"));
+            }
+            return number;
+        }
+        let value = self.symbols.look_up(name, self.statement(), &self.line);
+        let value = value.unwrap_or_else(|cause| {
             self.fault(cause);
             Value::UNKNOWN
-        })
+        });
+        if !value.is_early {
+            self.late_names.push(name.to_ascii_uppercase());
+        }
+        value
+    }
+
+    pub fn is_defined_above(&self, name: &str) -> bool {
+        (self.symbols.get(name)).is_some_and(|symbol| symbol.statement < self.statement())
+    }
+
+    pub fn declare_zero_page(&mut self, name: &str) {
+        self.zero_page.insert(name.to_ascii_uppercase());
+    }
+
+    /// A name that makes the last expression late, and is not declared to be in page zero.
+    pub fn undeclared_late_name(&self) -> Option<&str> {
+        let mut names = self.late_names.iter().map(String::as_str);
+        names.find(|name| !self.zero_page.contains(*name))
     }
 
     /// Evaluates what decides the layout, which therefore cannot refer forward.
@@ -181,7 +241,7 @@ impl Pass {
         let value = self.evaluate(text)?;
         ensure!(
             value.is_early,
-            "`{text}` decides an address, so its symbols must be defined above"
+            "`{text}` decides the layout, so its symbols must be defined above"
         );
         Ok(value)
     }
@@ -214,7 +274,7 @@ impl Pass {
         let name = self.checked_name(name);
         self.line.address = self.location;
         if !self.is_dummy() {
-            self.line.label = Some(name.clone());
+            self.line.label = Some(name.to_ascii_uppercase());
         }
         self.define(name, Some(self.here()));
     }
@@ -231,7 +291,6 @@ impl Pass {
             self.symbols.postpone(WaitingEquate {
                 name: name.clone(),
                 expression: text.to_owned(),
-                line: self.line.number,
                 here: self.here(),
             });
             self.define(name, None);
@@ -245,16 +304,31 @@ impl Pass {
         } else if !expression::is_name(name, self.notation) {
             self.fault(format!("`{name}` is not a valid name"));
         }
-        name.to_ascii_uppercase()
+        name.to_owned()
     }
 
     pub fn define(&mut self, name: String, value: Option<Value>) {
-        let line = self.line.number;
-        let (first_line, first_value) = self.symbols.define(&name, value, line);
-        if first_line != line {
-            self.fault(format!("{name} is already defined on line {first_line}"));
-        } else if value.is_some() && first_value != value && self.faults.is_empty() {
-            self.fault(format!("{name} moved between the passes"));
+        let (statement, upper) = (self.statement(), name.to_ascii_uppercase());
+        if self.is_final
+            && self.warnings.len() <= MAX_REPORTED
+            && let Some(twin) = self.symbols.twin(&name, statement)
+        {
+            let (other, place) = (&twin.spelling, twin.line.place_from(&self.line));
+            self.warn(format!(
+                "{name} is kept apart from {other} on {place} by its letter case alone"
+            ));
+        }
+        let first = self.symbols.define(Symbol {
+            value,
+            statement,
+            line: self.line.clone(),
+            spelling: name,
+        });
+        if first.statement != statement {
+            let place = first.line.place_from(&self.line);
+            self.fault(format!("{upper} is already defined on {place}"));
+        } else if value.is_some() && first.value != value && self.faults.is_empty() {
+            self.fault(format!("{upper} moved between the passes"));
         }
     }
 
@@ -298,11 +372,6 @@ impl Pass {
         self.reserve(bytes.len() as i64)?;
         if !self.is_final || self.is_dummy() {
             return Ok(());
-        }
-        if let Some(taken) = (start..self.location).find(|&at| self.image.byte(at).is_some()) {
-            self.fault(format!(
-                "this overlaps the byte that an earlier line put at {taken:04X}"
-            ));
         }
         self.image.write(start, bytes);
         self.line.length += bytes.len() as u32;

@@ -64,16 +64,28 @@ impl Value {
 
     pub fn combine(self, operator: &str, right: Self) -> (Self, Fault) {
         let (a, b) = (self.number, right.number);
+        // Intel's words give all ones, for NOT and AND to work on.
+        let yes = if operator.starts_with(char::is_alphabetic) { -1 } else { 1 };
+        let truth = |holds| Some(if holds { yes } else { 0 });
         let number = match operator {
             "+" => a.checked_add(b),
             "-" => a.checked_sub(b),
             "*" => a.checked_mul(b),
             "/" => a.checked_div(b),
-            "&" => Some(a & b),
-            "|" => Some(a | b),
-            "^" => Some(a ^ b),
-            "<<" if (0..32).contains(&b) => a.checked_mul(1 << b),
-            ">>" if (0..32).contains(&b) => Some(a >> b),
+            "MOD" | ".MOD" => a.checked_rem(b),
+            "&" | "AND" => Some(a & b),
+            "|" | "OR" => Some(a | b),
+            "^" | "XOR" => Some(a ^ b),
+            "<<" | "SHL" if (0..32).contains(&b) => a.checked_mul(1 << b),
+            ">>" | "SHR" if (0..32).contains(&b) => Some(a >> b),
+            "&&" | ".AND" => truth(a != 0 && b != 0),
+            "||" | ".OR" => truth(a != 0 || b != 0),
+            "=" | "==" | "EQ" => truth(a == b),
+            "<>" | "!=" | "NE" => truth(a != b),
+            "<" | "LT" => truth(a < b),
+            ">" | "GT" => truth(a > b),
+            "<=" | "LE" => truth(a <= b),
+            ">=" | "GE" => truth(a >= b),
             _ => None,
         };
         let addresses = [self, right].map(|value| value.relocations != 0);

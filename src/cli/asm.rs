@@ -81,6 +81,7 @@ impl ValueEnum for Format {
 
 pub fn run(args: Args) -> Result<Status> {
     let assembly = asm::assemble_file(args.isa()?, &args.listing)?;
+    assembly.warnings.iter().for_each(|text| host::warn(text));
     // The file comes first, so that a reader who closes the pipe still gets it.
     if let Some(path) = &args.out {
         args.write(&assembly.image, path)?;

@@ -6,7 +6,7 @@ mod opcodes;
 use anyhow::{Result, bail};
 
 use super::description::Description;
-use super::micro::{self, Processor};
+use super::micro::{self, Micro, Processor};
 use super::operands::{bracketed, split};
 use super::pass::{self, Pass};
 use opcodes::Mode;
@@ -17,7 +17,7 @@ pub static DESCRIPTION: Description = Description {
     address_bits: 16,
     time_unit: "cycles",
     flags: Some(("P", "NV..DIZC")),
-    assemble: pass::assemble::<Mos6502>,
+    assemble: pass::assemble::<Micro<Mos6502>>,
     instruction: decode::instruction,
     data: decode::data,
     flow: decode::flow,
@@ -38,18 +38,21 @@ impl Processor for Mos6502 {
 
     fn encode(pass: &mut Pass, mnemonic: &str, operands: &[&str]) -> Result<Vec<u8>> {
         let (candidates, operand) = parse(operands);
+        let (forced, operand) = match operand.split_at_checked(2) {
+            Some(("a:" | "A:", address)) => (Some(Size::Absolute), address),
+            Some(("z:" | "Z:", address)) => (Some(Size::ZeroPage), address),
+            _ => (None, operand),
+        };
         let modes = opcodes::modes(mnemonic);
         let possible: Vec<_> = (candidates.iter())
+            .filter(|&&candidate| forced.is_none() || forced == Size::of(candidate))
             .filter_map(|candidate| modes.iter().find(|(mode, _)| mode == candidate))
             .collect();
         let &(mode, opcode) = match possible[..] {
             [] if operands.is_empty() => bail!("{mnemonic} needs an operand"),
             [] => bail!("{mnemonic} has no addressing mode `{}`", operands.join(",")),
-            [zero_page, absolute] => {
-                let address = pass.evaluate(operand)?;
-                let is_short = address.is_early && (0..=0xFF).contains(&address.number);
-                if is_short { zero_page } else { absolute }
-            }
+            [zero_page, _] if is_zero_page(pass, operand)? => zero_page,
+            [_, absolute] => absolute,
             [only, ..] => only,
         };
         let mut bytes = vec![opcode];
@@ -64,6 +67,38 @@ impl Processor for Mos6502 {
         }
         Ok(bytes)
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Size {
+    ZeroPage,
+    Absolute,
+}
+
+impl Size {
+    fn of(mode: Mode) -> Option<Self> {
+        match mode {
+            Mode::ZeroPage | Mode::ZeroPageX | Mode::ZeroPageY => Some(Self::ZeroPage),
+            Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY => Some(Self::Absolute),
+            _ => None,
+        }
+    }
+}
+
+/// The first pass must fix the length, so an address that it does not know yet is taken as long.
+fn is_zero_page(pass: &mut Pass, operand: &str) -> Result<bool> {
+    let address = pass.evaluate(operand)?;
+    let fits = (0..=0xFF).contains(&address.number);
+    let Some(name) = pass.undeclared_late_name() else {
+        return Ok(fits || !address.is_early);
+    };
+    if fits {
+        pass.warn(format!(
+            "{name} is defined below its use, so this takes three bytes, not the two of page \
+             zero; define it above, or write z:{operand} for two bytes or a:{operand} for three"
+        ));
+    }
+    Ok(false)
 }
 
 /// The modes that are written this way, the shorter first, and the expression.

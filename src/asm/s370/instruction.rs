@@ -107,7 +107,7 @@ impl Encoder {
     /// The index register, and the halfword of base and displacement.
     fn storage(&mut self, pass: &mut Pass, text: &str, has_index: bool) -> Result<(u8, u16)> {
         if let Some(literal) = text.strip_prefix('=') {
-            (self.literals.entry(literal.to_owned())).or_insert(pass.line_number());
+            (self.literals.entry(literal.to_owned())).or_insert(pass.statement());
             let address = pass.look_up(&self.literal_symbol(literal));
             return Ok((0, self.resolve(pass, address, text)));
         }

@@ -166,7 +166,7 @@ impl S370 {
     fn place_literals(&mut self, pass: &mut Pass, name: &str) -> Result<()> {
         let mut pool = Vec::new();
         for Literal { symbol, text, line } in self.encoder.take_literals() {
-            let constant = pass.for_line(line, |pass| Constant::parse(pass, &text));
+            let constant = pass.for_statement(line, |pass| Constant::parse(pass, &text));
             pool.push((symbol, line, constant));
         }
         pool.sort_by_key(|(.., constant)| Reverse(constant.as_ref().map(Constant::alignment)));
@@ -177,7 +177,7 @@ impl S370 {
         for (symbol, line, constant) in pool {
             pass.define(symbol, Some(pass.here()));
             if let Some(constant) = constant {
-                pass.for_line(line, |pass| constant.emit(pass));
+                pass.for_statement(line, |pass| constant.emit(pass));
             }
         }
         Ok(())

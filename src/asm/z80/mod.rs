@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 
 use super::description::Description;
-use super::micro::{self, Processor};
+use super::micro::{self, Micro, Processor};
 use super::operands::bracketed;
 use super::pass::{self, Pass};
 use opcodes::{FORMS, Form};
@@ -20,7 +20,7 @@ pub static DESCRIPTION: Description = Description {
     address_bits: 16,
     time_unit: "T-states",
     flags: Some(("AF", "SZ.H.PNC")),
-    assemble: pass::assemble::<Z80>,
+    assemble: pass::assemble::<Micro<Z80>>,
     instruction: decode::instruction,
     data: decode::data,
     flow: decode::flow,
@@ -143,9 +143,7 @@ fn fill_in(pass: &mut Pass, form: &Form, operands: &[Operand]) -> Result<Vec<u8>
             "n" | "(n)" => bytes.push(micro::byte(pass, expression)?),
             "nn" | "(nn)" => bytes.extend(micro::word(pass, expression)?),
             "e" => bytes.push(micro::branch_offset(pass, expression)?),
-            "(IX+d)" | "(IY+d)" => {
-                bytes.push(pass.number(expression, -0x80..=0x7F, "a displacement")? as u8)
-            }
+            "(IX+d)" | "(IY+d)" => bytes.push(displacement(pass, expression)?),
             _ => {}
         }
     }
@@ -153,4 +151,13 @@ fn fill_in(pass: &mut Pass, form: &Form, operands: &[Operand]) -> Result<Vec<u8>
         bytes.swap(2, 3);
     }
     Ok(bytes)
+}
+
+/// Many sources write the byte itself, such as 0C8H for -56.
+fn displacement(pass: &mut Pass, text: &str) -> Result<u8> {
+    let byte = pass.number(text, -0x80..=0xFF, "a displacement")? as u8;
+    if (text.trim_start_matches('+').trim().parse()).is_ok_and(|decimal: u8| decimal > 0x7F) {
+        pass.warn(format!("a displacement has a sign, so {byte} means {}", byte as i8));
+    }
+    Ok(byte)
 }

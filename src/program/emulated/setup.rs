@@ -84,8 +84,8 @@ impl Setup {
     /// Where an address is, as a user can find it: a source line if there is one.
     pub fn locate(&self, address: u32) -> String {
         let source = self.edition.source.as_ref();
-        match source.and_then(|source| Some((&source.file, source.line_at(address)?))) {
-            Some((file, line)) => format!("{file}:{}: {}", line.number, line.text.trim()),
+        match source.and_then(|source| source.line_at(address)) {
+            Some(line) => format!("{}:{}: {}", line.file, line.number, line.text.trim()),
             None => format!("address {}", self.edition.describe(address)),
         }
     }

@@ -109,10 +109,10 @@ impl Code {
         count: usize,
     ) -> Vec<CodeLine> {
         let source = self.edition.source.as_ref();
-        let Some((source, line)) = source.and_then(|s| Some((s, s.line_at(address)?))) else {
+        let Some((source, index)) = source.and_then(|s| Some((s, s.index_at(address)?))) else {
             return self.disassembly(machine, address, before, count);
         };
-        let first = line.number.saturating_sub(before + 1);
+        let first = index.saturating_sub(before);
         let shown = source.lines.iter().skip(first).take(count);
         shown
             .map(|line| CodeLine {
