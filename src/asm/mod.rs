@@ -23,6 +23,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::host::files::read_text;
+use crate::host::warn_once;
 use source::{MAX_FILE_BYTES, Source};
 
 pub use description::Flow;
@@ -82,9 +83,12 @@ impl Assembly {
     }
 }
 
-/// Unlike [`assemble`], this lets the listing include other files, except in a browser.
+/// Unlike [`assemble`], this lets the listing include other files, except in a browser, and
+/// shows its warnings.
 pub fn assemble_file(isa: Isa, path: &Path) -> anyhow::Result<Assembly> {
     let (name, text) = (path.display().to_string(), read_text(path, MAX_FILE_BYTES)?);
     let may_include = cfg!(not(target_family = "wasm"));
-    (isa.description().assemble)(&mut Source::new(&name, &text, may_include)?)
+    let assembly = (isa.description().assemble)(&mut Source::new(&name, &text, may_include)?)?;
+    assembly.warnings.iter().for_each(|text| warn_once(text));
+    Ok(assembly)
 }

@@ -24,7 +24,7 @@ Examples:
 pub struct Args {
     /// The source file
     listing: PathBuf,
-    /// The instruction set [default: by the extension .a65, .z80 or .s370]
+    /// The instruction set [default: by the extension .a65, .s, .z80 or .s370]
     #[arg(long, ignore_case = true)]
     cpu: Option<Isa>,
     /// Write the assembled bytes to this file
@@ -81,7 +81,6 @@ impl ValueEnum for Format {
 
 pub fn run(args: Args) -> Result<Status> {
     let assembly = asm::assemble_file(args.isa()?, &args.listing)?;
-    assembly.warnings.iter().for_each(|text| host::warn(text));
     // The file comes first, so that a reader who closes the pipe still gets it.
     if let Some(path) = &args.out {
         args.write(&assembly.image, path)?;
@@ -108,7 +107,9 @@ pub fn run(args: Args) -> Result<Status> {
 
 impl Args {
     fn isa(&self) -> Result<Isa> {
-        self.cpu.or(isa_of_file(&self.listing)).with_context(|| {
+        let ending = self.listing.extension().unwrap_or_default();
+        let ca65 = ending.eq_ignore_ascii_case("s").then_some(Isa::Mos6502);
+        self.cpu.or(isa_of_file(&self.listing)).or(ca65).with_context(|| {
             format!(
                 "{} does not end in .a65, .z80 or .s370, so give --cpu 6502, z80 or 370",
                 self.listing.display()

@@ -14,13 +14,27 @@ fn each_fault_is_named_once() {
     use Isa::*;
     for (isa, lines, expected) in [
         (Mos6502, " NOP /  LDA NOWHERE", "test:2: undefined symbol NOWHERE"),
-        (Mos6502, "X1 NOP / x1 NOP", "test:2: X1 is already defined on line 1"),
+        (Mos6502, "X1 NOP / X1 NOP", "test:2: X1 is already defined on line 1"),
         (Mos6502, " LDA #256", "256 is out of range for a byte"),
         (Mos6502, " BNE *+130", "128 is out of range for the distance of a branch"),
         (Mos6502, " STA #1", "STA has no addressing mode `#1`"),
         (Mos6502, " LDA (1),X", "no addressing mode"),
         (Mos6502, " LDA ($100),Y", "zero-page address"),
-        (Mos6502, " NOP / *=0 /  NOP", "test:3: this overlaps"),
+        (Mos6502, "X1 NOP / x1 NOP /  JMP X2", "test:3: undefined symbol X2"),
+        (Mos6502, " LDA z:$100", "zero-page address"),
+        (Mos6502, " JMP z:1", "no addressing mode"),
+        (Mos6502, " .segment \"BSS\"", "give an origin"),
+        (Mos6502, " .if 1 /  .error \"no board\" /  .endif", "test:2: no board"),
+        (Mos6502, " .include \"other.s\"", "can include no other file"),
+        (Z80, " NOP /  IF 1 /  NOP", "test:2: this IF has no ENDIF"),
+        (Z80, " IF LATE /  ENDIF / LATE EQU 1", "must be defined above"),
+        (Z80, " ENDIF", "no IF is open"),
+        (Z80, " IF 1 /  ELSE /  ELSE /  ENDIF", "test:3: this IF has had its ELSE"),
+        (Z80, "M MACRO /  NOP", "test:1: this MACRO has no ENDM"),
+        (Z80, "M MACRO X /  LD A,X /  ENDM /  M 300", "test:4: 300 is out of range for a byte (-128 to 255) (in the macro M)"),
+        (Z80, "M MACRO /  ENDM /  M 1", "has 0 parameters, but is given 1"),
+        (Z80, "M MACRO /  M /  M /  ENDM /  M", "test:5: macros and included files are nested over 16"),
+        (S370, " LR 1,1 /  ORG *-2 /  LR 1,1", "test:3: this overlaps"),
         (Mos6502, "*=$FFFF /  LDA #1", "outside memory"),
         (Mos6502, "*=LATE / LATE=1", "must be defined above"),
         (Mos6502, "P = P+1", "circular"),
@@ -33,11 +47,11 @@ fn each_fault_is_named_once() {
         (Z80, " LD B,(5)", "the Z80 has no `LD B,(5)`"),
         (Z80, " LD (HL),(HL)", "the Z80 has no"),
         (Z80, " ADD IX,HL", "the Z80 has no"),
-        (Z80, " LD A,(IX+128)", "a displacement"),
+        (Z80, " LD A,(IX+256)", "a displacement"),
         (Z80, " BIT 8,A", "a bit number"),
         (Z80, " RST 7", "multiple of 8"),
         (Z80, "C: NOP", "C is a register"),
-        (Z80, " LD A,FFH", "undefined symbol FFH"),
+        (Z80, " LD A,FGH", "undefined symbol FGH"),
         (S370, "W L 1,W", "no USING makes `W` addressable"),
         (S370, " USING *,15 / W L 1,W(1,2)", "a displacement must be absolute"),
         (S370, "W DC A(W+W)", "neither a number nor an address"),
@@ -76,4 +90,30 @@ fn reports_and_input_have_limits() {
     assert!(report(Isa::Z80, &format!(" DB {}1", "(".repeat(500))).contains("nested"));
     assert!(report(Isa::Z80, &format!(" DB 1{}", "+1".repeat(600))).contains("longer than"));
     assert!(report(Isa::Z80, &"\n".repeat(100_001)).contains("100000 lines"));
+    let doubling = (1..12).map(|n| format!("M{n} MACRO\n{} ENDM\n", format!(" M{}\n", n - 1).repeat(9)));
+    let doubling = format!("M0 MACRO\n ENDM\n{} M11", doubling.collect::<String>());
+    assert!(report(Isa::Z80, &doubling).contains("with its macros"));
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_may_be_a_slip_gets_one_warning() {
+    use Isa::*;
+    for (isa, lines, expected) in [
+        (Mos6502, " NOP /  STA CELL / CELL = 7", "test:2: CELL is defined below its use"),
+        (Mos6502, " LDA #1 / *=0 /  LDA #2", "test:3: this overlaps the byte that line 1 put at 0000"),
+        (Z80, "GAP: NOP / gap: NOP", "test:2: gap is kept apart from GAP on line 1"),
+        (Z80, " JP EACH", "nothing defines EACH, so it is read as 0EACH"),
+        (Z80, " LD A,(IX+200)", "200 means -56"),
+    ] {
+        let warnings = assemble(isa, "test", &lines.replace(" / ", "\n")).unwrap().warnings;
+        assert!(warnings.len() == 1 && warnings[0].contains(expected), "{lines}: {warnings:?}");
+    }
+}
+
+#[test]
+fn a_block_that_grows_into_instructions_is_told_from_a_patch() {
+    let overruns = |text: &str| assemble(Isa::Z80, "test", text).unwrap().overruns.len();
+    assert_eq!(overruns(" NOP\n JP 0\n ORG 3\n JP 0"), 1);
+    assert_eq!(overruns(" NOP\n JP 0\n ORG 2\n DB 1"), 0);
 }

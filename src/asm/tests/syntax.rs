@@ -46,6 +46,38 @@ fn zilog_syntax() {
 
 #[test]
 #[rustfmt::skip]
+fn ca65_syntax() {
+    check(Isa::Mos6502, &[
+        (" .org $200 /  .byte 1 /  .res 2 /  sta a:$10 /  .res 2,$FF", "200: 01 203: 8D1000 FFFF"),
+        (" lda z:V,x /  .globalzp W /  lda W+1 /  lda V / V := 5 / W := 6", "0: B505 A507 AD0500"),
+        (".segment \"CODE\" / .proc go /  .asciiz \"A\" /  .addr go /  .dbyt 1 / .endproc", "0: 4100 0000 0001"),
+        (" nop /  .align 4, 0 /  .byt .hibyte($1234)+1, .lobyte(258)", "0: EA 000000 13 02"),
+        ("one: dex / @again: bne @again / two: dey / @again: bne @again", "0: CA D0FE 88 D0FE"),
+        (": dex /  beq :+ /  bne :- / : bne :--", "0: CA F002 D0FB D0F9"),
+        (".macro put what, where /  lda #what /  sta where / .endmacro /  put 1, 2", "0: A901 8502"),
+        ("K = 1 / .if .def(J) || K > 1 /  brk / .elseif K = 1 /  nop / .else /  brk / .endif", "0: EA"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn macros_and_conditions() {
+    check(Isa::Z80, &[
+        ("WAIT MACRO N /  LOCAL L1 /  LD B,N / L1: DJNZ L1 /  DB 'N' /  ENDM /  WAIT 2 / GO: wait 3", "0: 0602 10FE 4E 0603 10FE 4E"),
+        ("ONE MACRO /  NOP / ENDM / TWO MACRO /  ONE /  ONE / ENDM / TWO", "0: 00 00"),
+        ("NO EQU 0 / YES EQU NOT NO /  IF NO /  IF YES /  any text /  ENDIF / ELSE /  RET / ENDIF", "0: C9"),
+        (" IFDEF LATER /  NOP /  ENDIF / LATER: RET /  IFNDEF LATER /  NOP /  ENDIF", "0: C9"),
+        (" DB HIGH 1234H, LOW(1234H), 7 MOD 4, 1 SHL 2 OR 1, 2 GT 1 AND 1", "0: 12 34 03 05 01"),
+        (" LD A,FFh /  LD A,(IX+C8H) /  DB BH / BH EQU 1", "0: 3EFF DD7EC8 01"),
+        (" DB 1,2,3 /  ORG 1 /  DB 9", "0: 01 09 03"),
+        ("GAP: DB 1 /  DW gap, GAP / gap: DB 2", "0: 01 0500 0000 02"),
+        // These words were free for names before they meant anything.
+        ("IF NOP / ELSE / LOCAL: RET / HIGH EQU 3 / MACRO JP ELSE /  DB HIGH-1, HIGH /  JP MACRO", "0: 00 C9 C30100 02 03 C30200"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
 fn ibm_syntax() {
     check(Isa::S370, &[
         ("* remark / P START X'100' /  USING P,15 /  b next  go on / NEXT BR 14 /  END P", "100: 47F0F004 07FE"),
