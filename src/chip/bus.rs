@@ -26,6 +26,12 @@ pub trait Bus: Clone + Send {
 
     fn write_device(&mut self, _address: u16, _value: u8, _now: Cycles) {}
 
+    /// A store by the interpreter. A board may watch these, but translated code will not tell it.
+    #[inline]
+    fn write_memory(&mut self, address: u16, value: u8) {
+        self.memory_mut().write(address.into(), value);
+    }
+
     fn read_port(&mut self, _port: u16, _now: Cycles) -> u8 {
         FLOATING
     }
@@ -101,7 +107,7 @@ impl<B: Bus> Pins<B> {
         if self.bus.is_device(address) {
             self.bus.write_device(address, value, self.now);
         } else {
-            self.bus.memory_mut().write(address.into(), value);
+            self.bus.write_memory(address, value);
         }
     }
 

@@ -58,13 +58,14 @@ impl Mos6530 {
         }
     }
 
-    /// Reading the count of an expired timer clears its flag and restores its divider.
+    /// Reading the count of an expired timer clears its flag and restores its divider, except
+    /// in the very cycle of expiry.
     pub fn acknowledge_read(&mut self, register: u8, now: Cycles) {
         if register & (TIMER | 1) != TIMER {
             return;
         }
         self.interrupts = register & ENABLE_INTERRUPT != 0;
-        if self.timer.has_expired(now) {
+        if now > self.timer.expiry() {
             self.timer = Timer {
                 started: now,
                 initial: self.timer.count(now),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Status, flags};
+use crate::machine::kim1::Ram;
 use crate::program::pace::Speed;
 use crate::session::kim::memory::{self, Punch, Range};
 use crate::session::kim::{KimConfig, Monitor};
@@ -14,7 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   relive kim1
   relive kim1 lunar-lander.ptp
-  relive kim1 --teletype
+  relive kim1 --teletype --ram 2000-9FFF basic.ptp
   echo 'AD 0200 DA A9 + 42' | relive kim1 --save mine.ptp --range 0200-0201
 
 From a pipe it reads keys, and prints the display after each word. A word is hex digits, AD, DA,
@@ -36,6 +37,9 @@ pub struct Args {
     /// Leave out the 4K of RAM at 0400
     #[arg(long)]
     bare: bool,
+    /// More RAM, in hex, such as 2000-9FFF; may be repeated
+    #[arg(long, value_name = "FIRST-LAST", value_parser = memory::parse_board)]
+    ram: Vec<Range>,
     /// Save memory as a paper tape on leaving, and on Ctrl-S
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -58,6 +62,9 @@ enum Edition {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    let boards = (args.ram.iter()).map(|ram| format!("{:04X}-{:04X}", ram.start(), ram.end()));
+    let loader = ["kim1".to_owned()].into_iter();
+    let loader = loader.chain(boards.flat_map(|ram| ["--ram".to_owned(), ram])).collect();
     let config = KimConfig {
         tapes: args.tapes,
         monitor: args.edition.map(|edition| match edition {
@@ -68,7 +75,11 @@ pub fn run(args: Args) -> Result<Status> {
         punch: Punch {
             file: args.save,
             ranges: args.range,
-            expansion_ram: !args.bare,
+            ram: Ram {
+                expansion: !args.bare,
+                boards: args.ram,
+            },
+            loader,
         },
     };
     kim::run_kim1(config.switch_on()?, args.speed, args.display.screen())?;

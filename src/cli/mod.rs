@@ -12,6 +12,7 @@ mod manual;
 mod matches;
 mod perft;
 mod play;
+mod pokes;
 mod reproduce;
 mod roms;
 mod solve;
@@ -55,6 +56,7 @@ enum Command {
     Explain(explain::Args),
     Debug(debug::Args),
     Kim1(kim1::Args),
+    Pokes(pokes::Args),
     Asm(asm::Args),
     Edit(edit::Args),
     Perft(perft::Args),
@@ -140,6 +142,7 @@ fn run(command_line: CommandLine) -> Result<Status> {
         Command::Explain(args) => explain::run(args),
         Command::Debug(args) => debug::run(args),
         Command::Kim1(args) => kim1::run(args),
+        Command::Pokes(args) => pokes::run(args),
         Command::Asm(args) => asm::run(args),
         Command::Edit(args) => edit::run(&args),
         Command::Perft(args) => perft::run(args),

@@ -3,7 +3,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args as _, Command, FromArgMatches, Subcommand};
 use shakmaty::Color;
 
@@ -20,6 +21,9 @@ use crate::ui::{console, kim, play};
 const PLAY: &str = "play";
 const PROGRAM: &str = "PROGRAM";
 const KEYPAD: &str = "keypad";
+const SAVE: &str = "save";
+/// The option that a keypad's tape stands for.
+const PATCH: &str = "patch";
 const CONSOLE: &str = "console";
 
 pub struct Args {
@@ -65,7 +69,8 @@ pub fn run(args: Args) -> Result<Status> {
     match (&spec, args.has(KEYPAD), args.has(CONSOLE)) {
         (Some(spec), true, _) => {
             let side = flags.player().map(Color::other);
-            kim::run_keypad(spec, side, flags.speed, flags.display.screen())?;
+            let save = args.matches.try_get_one(SAVE).ok().flatten().cloned();
+            kim::run_keypad(spec, side, save, flags.speed, flags.display.screen())?;
         }
         (Some(spec), _, true) => console::run(spec, flags.speed)?,
         _ => play_game(spec, flags)?,
@@ -102,7 +107,8 @@ fn play_game(spec: Option<Spec>, flags: GameFlags) -> Result<()> {
 impl Args {
     /// False for a flag that this command lacks.
     fn has(&self, flag: &str) -> bool {
-        matches!(self.matches.try_get_one(flag), Ok(Some(true)))
+        self.matches.try_contains_id(flag).is_ok_and(|has| has)
+            && self.matches.value_source(flag) == Some(ValueSource::CommandLine)
     }
 
     fn spec(&self) -> Result<Option<Spec>> {
@@ -114,6 +120,13 @@ impl Args {
             if let Some(value) = self.matches.get_one::<String>(setting.name) {
                 spec.set(setting.name, Some(value))?;
             }
+        }
+        if let Ok(Some(tape)) = self.matches.try_get_one::<String>(KEYPAD) {
+            ensure!(
+                spec.given(PATCH).is_none(),
+                "a tape is a patch already, so --{PATCH} cannot go with it"
+            );
+            spec.set(PATCH, Some(tape))?;
         }
         Ok(Some(spec))
     }
@@ -133,6 +146,7 @@ fn program_command(entry: &'static Entry) -> Command {
     let command = Command::new(entry.name)
         .args(flags)
         .args(period_flag(entry));
+    let command = with_tapes(command, entry);
     let kind = entry
         .hardware
         .as_ref()
@@ -151,6 +165,23 @@ fn period_flag(entry: &Entry) -> Option<Arg> {
             .conflicts_with_all(["budget", "black", "white", "plain", "ascii"]),
     };
     Some((flag.action(ArgAction::SetTrue)).conflicts_with_all(["origin", "auto"]))
+}
+
+/// A program that can be patched on its keypad can be saved there, and loaded again.
+fn with_tapes(command: Command, entry: &Entry) -> Command {
+    let has_keypad = command.get_arguments().any(|flag| flag.get_id() == KEYPAD);
+    if !has_keypad || !settings(entry).any(|setting| setting.name == PATCH) {
+        return command;
+    }
+    let save = (Arg::new(SAVE).long(SAVE).value_name("TAPE").requires(KEYPAD))
+        .value_parser(clap::value_parser!(PathBuf))
+        .help("With --keypad: save the program and its game on leaving, and on Ctrl-S");
+    let keypad = |flag: Arg| {
+        let help = flag.get_help().cloned().unwrap_or_default();
+        (flag.action(ArgAction::Set).num_args(0..=1).value_name("TAPE"))
+            .help(format!("{help}; from a saved tape, if one is named"))
+    };
+    command.mut_arg(KEYPAD, keypad).arg(save)
 }
 
 fn flag(entry: &'static Entry, setting: &Setting) -> Arg {

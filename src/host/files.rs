@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::clock::SystemTime;
 use super::fs::{self, File};
-use super::guard::is_first_warning;
+use super::guard::warn_once;
 pub use super::guard::{check_outputs, check_unclaimed, check_writable, forget_inputs, protect};
 use crate::support::text::{decode_file, format_name, is_binary};
 
@@ -82,8 +82,8 @@ pub fn read_within(source: impl Read, name: &str, limit: u64) -> Result<Vec<u8>>
 /// Reads a text file, and warns if it is not UTF-8: once, however often it is read.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     let (text, warning) = to_text(&path.display().to_string(), &read_bytes(path, limit)?)?;
-    if let Some(warning) = warning.filter(|_| is_first_warning(path)) {
-        super::warn(&warning);
+    if let Some(warning) = warning {
+        warn_once(&warning);
     }
     Ok(text)
 }

@@ -13,8 +13,7 @@ use super::fs::identity;
 struct Ledger {
     inputs: BTreeSet<PathBuf>,
     outputs: BTreeSet<PathBuf>,
-    /// Inputs whose encoding the user has heard of.
-    warned: BTreeSet<PathBuf>,
+    warned: BTreeSet<String>,
 }
 
 const EMPTY: Ledger = Ledger {
@@ -100,7 +99,9 @@ pub fn check_writable(path: &Path) -> Result<()> {
     check_apart(path, ledger().inputs.contains(&key))
 }
 
-/// True the first time that it is asked about a file.
-pub(super) fn is_first_warning(path: &Path) -> bool {
-    (ledger().warned).insert(identity(path).unwrap_or_else(|| path.to_owned()))
+/// For a remark on an input, which every job may read again.
+pub fn warn_once(message: &str) {
+    if ledger().warned.insert(message.to_owned()) {
+        super::warn(message);
+    }
 }

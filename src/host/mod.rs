@@ -27,6 +27,7 @@ use std::io::{self, Write};
 use crate::support::text::printable_lines;
 #[cfg(target_family = "wasm")]
 pub use browser::*;
+pub use guard::warn_once;
 #[cfg(not(target_family = "wasm"))]
 pub use native::*;
 

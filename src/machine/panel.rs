@@ -26,6 +26,16 @@ pub trait Panel {
     /// Types a character on the keyboard or the teletype. It waits there until the guest reads it.
     fn send(&mut self, _character: u8) {}
 
+    /// Whether the guest has read all that was typed, and is doing nothing but wait for more.
+    fn awaits_character(&self) -> bool {
+        false
+    }
+
+    /// An address that the guest has stored at, but that has no memory of its own.
+    fn stray_store(&self) -> Option<u16> {
+        None
+    }
+
     /// The segments lit since the last call, left to right: bits 0-6 are segments a-g.
     fn take_digits(&mut self) -> Vec<u8> {
         Vec::new()

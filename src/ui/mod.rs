@@ -9,6 +9,7 @@ pub mod html;
 pub mod kim;
 pub mod matches;
 pub mod play;
+pub mod pokes;
 pub mod report;
 mod section;
 pub mod table;

@@ -18,6 +18,8 @@ use crate::rom::format::Format;
 use crate::rom::{EditionKind, Rom, catalog, store};
 use crate::support::text::printable;
 
+/// The options that poke bytes into an image.
+const PATCHES: [&str; 2] = ["patched", "patch"];
 const MAX_KEPT_SIZE: u64 = 16 * MEGABYTE;
 
 /// Write the image of either edition, or the source of a replica
@@ -25,6 +27,7 @@ const MAX_KEPT_SIZE: u64 = 16 * MEGABYTE;
 #[command(after_help = "\
 Examples:
   relive roms export microchess --out microchess.ptp
+  relive roms export microchess:patched --out patched.ptp
   relive roms export tech3:edition=replica --out tech3.bin
   relive roms export sargon --source --out my-sargon.z80")]
 pub struct Args {
@@ -101,6 +104,10 @@ fn replica_source(program: &str) -> Result<(Vec<u8>, String)> {
         spec.given("listing").is_none() && spec.given("edition") != Some("original"),
         "--source writes the replica's source, and no other edition's"
     );
+    ensure!(
+        PATCHES.iter().all(|name| spec.given(name).is_none()),
+        "a patch changes the image, not the source; leave out --source"
+    );
     let (file, text) = rom.replica_source()?;
     Ok((text.into(), format!("the replica's source, {file}")))
 }
@@ -111,9 +118,13 @@ fn program_image(program: &str) -> Result<(Image, EditionKind)> {
         return Ok((image, EditionKind::Original));
     }
     let (spec, rom) = emulated_program(program)?;
+    let is_patched = PATCHES.iter().any(|name| spec.given(name).is_some());
+    let program = is_patched.then(|| spec.build()).transpose()?;
+    let patched = (program.as_ref()).and_then(|program| program.emulated()?.patched_image());
     let edition = Setup::new(&spec)?.edition;
-    let image = match edition.kind {
-        EditionKind::Original => catalog::find(rom.name)?.program_in(&edition.image),
+    let image = match (patched, edition.kind) {
+        (Some(image), _) => image.clone(),
+        (None, EditionKind::Original) => catalog::find(rom.name)?.program_in(&edition.image),
         _ => edition.image,
     };
     Ok((image, edition.kind))
@@ -128,6 +139,7 @@ fn emulated_program(program: &str) -> Result<(Spec, &'static Rom)> {
         .settings
         .iter()
         .filter(|setting| !["edition", "listing"].contains(&setting.name))
+        .filter(|setting| !PATCHES.contains(&setting.name))
     {
         ensure!(
             spec.given(setting.name).is_none(),

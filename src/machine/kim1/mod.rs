@@ -12,6 +12,7 @@
 //! The timers' interrupts are not wired to the processor. Not emulated: the cassette interface,
 //! the single-step switch, and the 6502's dummy bus cycles.
 
+mod ram;
 mod teletype;
 
 use std::ops::Range;
@@ -22,16 +23,12 @@ use super::{Key, Panel, Wire};
 use crate::chip::mos6502::Mos6502;
 use crate::chip::mos6530::{self, Mos6530};
 use crate::chip::{Bus, Clock, Cycles, Processor};
-use crate::translate::{Memory, MemoryMap};
+use crate::translate::Memory;
+pub use ram::Ram;
+pub use teletype::BREAK;
 use teletype::Teletype;
 
 pub const CLOCK: Clock = Clock { hertz: 1e6 };
-
-// The memory map. Only 13 address bits are decoded, so it repeats every 8K.
-const ADDRESS_BITS: u32 = 13;
-const EXPANSION: Range<u32> = 0x0400..0x1400;
-const DEVICES: Range<u32> = 0x1700..0x1780;
-const ROM: Range<u32> = 0x1800..0x2000;
 
 /// Which 6530 is the -002.
 const SYSTEM: usize = 1;
@@ -81,9 +78,14 @@ const fn scanned(legend: &'static str, letter: char, code: u8) -> Key {
 pub type Kim1 = Computer<Mos6502<Board>>;
 
 impl Kim1 {
-    /// `expansion_ram` fills 0400-13FF.
-    pub fn new(expansion_ram: bool) -> Self {
-        Self::with(Mos6502::new(Board::new(expansion_ram)))
+    /// `expansion` fills 0400-13FF.
+    pub fn new(expansion: bool) -> Self {
+        let boards = Vec::new();
+        Self::with_ram(&Ram { expansion, boards })
+    }
+
+    pub fn with_ram(ram: &Ram) -> Self {
+        Self::with(Mos6502::new(Board::new(ram)))
     }
 
     pub fn reset(&mut self) {
@@ -132,6 +134,15 @@ impl Panel for Kim1 {
         self.processor.bus_mut().teletype.send(character);
     }
 
+    fn awaits_character(&self) -> bool {
+        let now = self.processor.cycles();
+        self.processor.bus().teletype.is_awaited(now)
+    }
+
+    fn stray_store(&self) -> Option<u16> {
+        self.processor.bus().stray_store
+    }
+
     fn take_digits(&mut self) -> Vec<u8> {
         self.take_display().into()
     }
@@ -146,7 +157,9 @@ impl Panel for Kim1 {
 #[derive(Clone)]
 pub struct Board {
     memory: Memory,
-    vacant: Range<u32>,
+    vacant: Vec<Range<u32>>,
+    /// The last store that was meant for RAM above the board's 8K, if there is none.
+    stray_store: Option<u16>,
     riots: [Mos6530; 2],
     key: Option<Key>,
     display: Display<6>,
@@ -154,26 +167,17 @@ pub struct Board {
 }
 
 impl Board {
-    fn new(expansion_ram: bool) -> Self {
-        let ram_end = if expansion_ram {
-            EXPANSION.end
-        } else {
-            EXPANSION.start
-        };
-        let vacant = ram_end..DEVICES.start;
-        let mut memory = Memory::new(MemoryMap {
-            address_bits: ADDRESS_BITS,
-            read_only: vec![vacant.clone(), ROM],
-            devices: DEVICES,
-            ..MemoryMap::default()
-        });
-        for address in vacant.clone() {
+    fn new(ram: &Ram) -> Self {
+        let vacant = ram.vacant();
+        let mut memory = Memory::new(ram.map(&vacant));
+        for address in vacant.iter().cloned().flatten() {
             // Nothing drives the bus, so it still holds the address's high byte.
             memory.force(address, (address >> 8) as u8);
         }
         Self {
             memory,
             vacant,
+            stray_store: None,
             riots: Default::default(),
             key: None,
             display: Display::default(),
@@ -246,8 +250,17 @@ impl Bus for Board {
         }
     }
 
+    #[inline]
+    fn write_memory(&mut self, address: u16, value: u8) {
+        if self.memory.wrap(address.into()) != address.into() {
+            self.stray_store = Some(address);
+        }
+        self.memory.write(address.into(), value);
+    }
+
     fn fill(&mut self, address: u16, value: u8) {
-        if !self.vacant.contains(&self.memory.wrap(address.into())) {
+        let wrapped = self.memory.wrap(address.into());
+        if !self.vacant.iter().any(|range| range.contains(&wrapped)) {
             self.memory.force(address.into(), value);
         }
     }

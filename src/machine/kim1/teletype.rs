@@ -14,6 +14,9 @@ const FRAME_BITS: u64 = 11;
 const POLLS_THAT_MEAN_WAITING: u32 = 4;
 const LONGEST_POLLING_LOOP: u64 = 64;
 
+/// The key that opens the line at once, to stop a program that looks at it now and then.
+pub const BREAK: u8 = 0xFF;
+
 #[derive(Clone, Default)]
 pub struct Teletype {
     pub connected: bool,
@@ -37,7 +40,18 @@ struct Frame {
 
 impl Teletype {
     pub fn send(&mut self, character: u8) {
+        if character == BREAK {
+            self.typed.clear();
+        }
         self.typed.push_back(character);
+    }
+
+    pub fn is_awaited(&self, now: Cycles) -> bool {
+        self.typed.is_empty()
+            && self.polls >= POLLS_THAT_MEAN_WAITING
+            && now.since(self.last_poll) <= LONGEST_POLLING_LOOP
+            && self.bit_on_line(now).is_none()
+            && self.arriving.is_none()
     }
 
     pub fn take(&mut self, now: Cycles) -> Vec<u8> {
@@ -59,10 +73,11 @@ impl Teletype {
         };
         self.last_poll = now;
         if self.connected
-            && self.polls >= POLLS_THAT_MEAN_WAITING
+            && (self.polls >= POLLS_THAT_MEAN_WAITING || self.typed.front() == Some(&BREAK))
             && self.bit_on_line(now).is_none()
             && let Some(character) = self.typed.pop_front()
         {
+            let character = if character == BREAK { 0 } else { character };
             self.sent = Some((character, now));
             // The board wires the keyboard to the printer.
             self.sample_printer_line(now);

@@ -8,6 +8,7 @@ mod wild_store;
 use shakmaty::{Board, Move};
 
 use super::{Answer, Event, Flow, Limits, Outcome, Progress};
+use crate::asm::Image;
 use crate::chess::Game;
 use crate::machine::{Cycles, Machine, Probes};
 pub use keypad::{KeypadProgram, Mirror};
@@ -17,6 +18,11 @@ pub use setup::{CORE, EDITION, LISTING, Setup, budget_setting};
 /// The adapter of an emulated program.
 pub trait EmulatedProgram {
     fn setup(&self) -> &Setup;
+
+    /// The edition's image with the pokes that the options ask for, if it takes any.
+    fn patched_image(&self) -> Option<&Image> {
+        None
+    }
 
     /// Loads a machine with the position, and leaves it at the start of the search with
     /// [`EmulatedSearch::probes`] set. The error is the whole answer, for a position that the program

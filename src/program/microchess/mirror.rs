@@ -6,6 +6,7 @@ use shakmaty::{Board, Color};
 use super::configured::ConfiguredImage;
 use super::keypad::{TOUCH, WORDS};
 use super::men::{self, CAPTURED, SLOTS};
+use super::tape::SavedGame;
 use crate::machine::{Core, Machine, Probes, kim1, segments};
 use crate::program::Spec;
 use crate::program::emulated::{KeypadProgram, Mirror, Setup};
@@ -15,6 +16,9 @@ use crate::rom::EditionKind;
 pub fn switch_on(spec: &Spec, side: Option<Color>) -> Result<KeypadProgram> {
     let configured = ConfiguredImage::new(spec)?;
     let (at, edition) = (&configured.at, &configured.setup.edition);
+    let saved = (configured.tape.as_ref())
+        .and_then(|tape| SavedGame::on(&tape.image, &configured.image, at));
+    let side = (saved.as_ref().and_then(|saved| saved.side)).or(side);
     let mut kim = configured.load(side.unwrap_or(Color::White), None);
     kim.set_core(Core::Interpreter);
     // Let the monitor set the ports up, as it has by the time that anyone presses GO.
@@ -23,6 +27,11 @@ pub fn switch_on(spec: &Spec, side: Option<Color>) -> Result<KeypadProgram> {
     kim.set_core(configured.setup.core);
     // Zeros would put every man in one corner.
     kim.poke(at.our_men, &[CAPTURED; 2 * SLOTS]);
+    if let Some(saved) = &saved {
+        kim.load(&saved.variables);
+        kim.poke(at.opening, &configured.stored_opening().0);
+    }
+    let board = men::board(&configured.lists(&kim), side.unwrap_or(Color::White));
     let new_game = edition.address("NEW_GAME")?;
     let exchange_sides = edition.address("EXCHANGE_SIDES")?;
     kim.set_probes(Probes {
@@ -35,6 +44,7 @@ pub fn switch_on(spec: &Spec, side: Option<Color>) -> Result<KeypadProgram> {
         clock: kim1::CLOCK,
         title: format!("{} ({kind}) on the keypad of a KIM-1", spec.label()),
         greeting: match kind {
+            _ if saved.is_some() => "The game goes on. Key a move, or PC for its own; C begins anew.",
             EditionKind::Replica => "Press C to begin. For the original: relive roms download",
             _ => "Press C to begin.",
         },
@@ -43,8 +53,8 @@ pub fn switch_on(spec: &Spec, side: Option<Color>) -> Result<KeypadProgram> {
         first_keys: Vec::new(),
         mirror: Some(Box::new(MicrochessMirror {
             configured,
-            board: Board::empty(),
-            side: Color::White,
+            board,
+            side: saved.and(side).unwrap_or(Color::White),
             thinking: false,
             new_game,
             exchange_sides,

@@ -6,9 +6,10 @@ mod tape;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::asm::Image;
+use crate::host::warn_once;
 
 /// The text formats have addresses of 16 bits.
 const ADDRESS_SPACE: usize = 1 << 16;
@@ -59,6 +60,21 @@ pub fn read(text: &str) -> Result<Option<Image>> {
         }
     }
     Ok(None)
+}
+
+/// As [`read`], for a file that is to be run: it warns of a paper tape that does not end properly.
+pub fn load(name: &str, text: &str) -> Result<Option<Image>> {
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+    if let Ok(Some((_, Some(remark)))) = tape::read_with_remark(text) {
+        warn_once(&format!("{name} is loaded, but {remark}"));
+    }
+    read(text).with_context(|| format!("cannot load {name}"))
+}
+
+/// Whether the text has a line of paper tape or Intel HEX, sound or not.
+pub fn has_records(text: &str) -> bool {
+    let text = &text.replace('\r', "\n");
+    [tape::read, intel_hex::read].iter().any(|read| !matches!(read(text), Ok(None)))
 }
 
 fn binary(image: &Image) -> Vec<u8> {

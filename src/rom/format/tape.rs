@@ -11,25 +11,47 @@ const HEADER_DIGITS: usize = 6;
 
 /// None if the text has no record. Several tapes may follow one another.
 pub fn read(text: &str) -> Result<Option<Image>> {
-    let mut image = Image::default();
+    Ok(read_with_remark(text)?.map(|(image, _)| image))
+}
+
+/// Also says what is wrong with the closing record. Assemblers write that in many ways, and the
+/// monitor has stored the data by the time that it comes.
+pub fn read_with_remark(text: &str) -> Result<Option<(Image, Option<String>)>> {
+    let (mut image, mut remark) = (Image::default(), None);
     let mut unclosed = 0;
     for (number, line) in (1..).zip(text.lines()) {
         for digits in line.split(';').skip(1).map(leading_hex_digits) {
-            if digits.len() >= HEADER_DIGITS {
-                unclosed = read_record(digits, unclosed, &mut image)
+            if digits.starts_with("00") {
+                remark = remark.or(closing_fault(digits, unclosed));
+                unclosed = 0;
+            } else if digits.len() >= HEADER_DIGITS {
+                read_record(digits, &mut image)
                     .with_context(|| format!("line {number} of the paper tape"))?;
+                unclosed += 1;
             }
         }
     }
-    ensure!(
-        unclosed == 0,
-        "the paper tape is cut off: its last record, which starts with ;00, is missing"
-    );
-    Ok((!image.is_empty()).then_some(image))
+    if unclosed > 0 {
+        remark = Some("it may be cut off: its last record, which starts with ;00, is missing".into());
+    }
+    Ok((!image.is_empty()).then_some((image, remark)))
 }
 
-/// Takes and returns the number of data records since the last closing record.
-fn read_record(digits: &str, unclosed: usize, image: &mut Image) -> Result<usize> {
+fn closing_fault(digits: &str, records: usize) -> Option<String> {
+    let count = (records as u16).to_be_bytes();
+    match hex::decode(digits).as_deref() {
+        // Some programs give the count twice, in place of the count and its sum.
+        Ok([_, rest @ ..]) if *rest == [count, count].concat() => None,
+        Ok([_, rest @ ..]) if *rest == [count, sum(&count).to_be_bytes()].concat() => None,
+        Ok(&[_, high, low, ..]) if [high, low] != count => Some(format!(
+            "its last record counts {} records, but the tape has {records}",
+            u16::from_be_bytes([high, low])
+        )),
+        _ => Some("its last record is cut short or has a bad checksum".into()),
+    }
+}
+
+fn read_record(digits: &str, image: &mut Image) -> Result<()> {
     let record = hex::decode(digits).unwrap_or_default();
     let [count, high, low, ref data @ .., sum_high, sum_low] = record[..] else {
         bail!("the record is cut short, or has a character that is not hexadecimal");
@@ -44,21 +66,11 @@ fn read_record(digits: &str, unclosed: usize, image: &mut Image) -> Result<usize
         u16::from_be_bytes([sum_high, sum_low]),
         sum(&record[..record.len() - 2]),
     );
-    // Some programs close a tape with the count twice, in place of the count and its sum.
-    let repeats_count = count == 0 && stated == address;
     ensure!(
-        stated == actual || repeats_count,
+        stated == actual,
         "bad checksum: the record at {address:04X} states {stated:04X}, but its bytes add up to {actual:04X}"
     );
-    if count == 0 {
-        ensure!(
-            address == unclosed as u16,
-            "the last record counts {address} records, but the tape has {unclosed}"
-        );
-        return Ok(0);
-    }
-    place(image, address.into(), data)?;
-    Ok(unclosed + 1)
+    place(image, address.into(), data)
 }
 
 pub fn write(image: &Image) -> Result<String> {

@@ -7,14 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::asm::Image;
-use crate::host;
-use crate::host::files::{MEGABYTE, exists, read_text, update_atomically};
+use crate::host::{self, fs};
+use crate::program::Spec;
+use crate::host::files::{MEGABYTE, check_outputs, exists, read_text, update_atomically};
 use crate::machine::Machine;
+use crate::machine::kim1::Ram;
 use crate::rom::format::{self, Format};
+use crate::support::text::printable;
 
 pub type Range = RangeInclusive<u32>;
 
-const BOARD_RAM: [Range; 2] = [0x0000..=0x03FF, 0x1780..=0x17FF];
 const EXPANSION: Range = 0x0400..=0x13FF;
 /// The board's RAM without the monitor's bytes and the top of its stack, which a tape could not
 /// overwrite while the monitor loads it.
@@ -34,23 +36,32 @@ pub fn parse_range(text: &str) -> Result<Range> {
         .context("a range is a first and a last address in hex, such as 0200-03FF")
 }
 
+/// As [`parse_range`], for a board of RAM.
+pub fn parse_board(text: &str) -> Result<Range> {
+    let range = parse_range(text).context("RAM is given as in 2000-9FFF")?;
+    ensure!(
+        range.clone().all(Ram::is_free),
+        "more RAM can go only in 0400-16FF and 2000-FFFF, such as 2000-9FFF"
+    );
+    Ok(range)
+}
+
 /// Puts a tape into RAM, or refuses it if any byte would miss.
-pub fn load(kim: &mut dyn Machine, path: &Path, expansion_ram: bool) -> Result<()> {
-    let name = path.display();
-    let image = format::read(&read_text(path, MEGABYTE)?)
-        .with_context(|| format!("cannot load {name}"))?
+pub fn load(kim: &mut dyn Machine, path: &Path, ram: &Ram) -> Result<()> {
+    let name = path.display().to_string();
+    let image = format::load(&name, &read_text(path, MEGABYTE)?)?
         .with_context(|| format!("{name} is not a paper tape, Intel HEX or hex text"))?;
-    for (start, bytes) in image.segments() {
-        for address in (start..).take(bytes.len()) {
-            if EXPANSION.contains(&address) {
-                ensure!(
-                    expansion_ram,
-                    "{name} needs RAM at {address:04X}; leave out --bare"
-                );
-            } else if !BOARD_RAM.iter().any(|ram| ram.contains(&address)) {
-                bail!("{name} has a byte for {address:04X}, but RAM is 0000-13FF and 1780-17FF");
-            }
-        }
+    let segments = image.segments();
+    let addresses = (segments.iter()).flat_map(|(start, bytes)| (*start..).take(bytes.len()));
+    let missed: Vec<u32> = addresses.filter(|&address| !ram.has(address)).collect();
+    if let (Some(&first), Some(&last)) = (missed.first(), missed.last()) {
+        let cure = match first {
+            _ if Ram::is_expansion(first) => "leave out --bare".into(),
+            0x1400..0x1700 => "add --ram 1400-16FF".into(),
+            0x2000..0xFFFA => format!("add --ram 2000-{:04X}", (last | 0x1FFF).max(0x9FFF)),
+            _ => bail!("{name} has a byte for {first:04X}, where a KIM-1 can have no RAM"),
+        };
+        bail!("{name} needs RAM at {first:04X}; {cure}");
     }
     kim.load(&image);
     Ok(())
@@ -63,12 +74,35 @@ pub struct Punch {
     pub file: Option<PathBuf>,
     /// Empty for all of the user's RAM.
     pub ranges: Vec<Range>,
-    pub expansion_ram: bool,
+    pub ram: Ram,
+    /// The command that loads the tape, in words, without the tape's name.
+    pub loader: Vec<String>,
 }
 
 impl Punch {
-    /// Writes the tape, and gives its name.
-    pub fn save(&self, kim: &dyn Machine) -> Result<PathBuf> {
+    /// For a program on its keypad. Of the files that it names, only its tape may be replaced.
+    pub fn for_keypad(spec: &Spec, file: Option<PathBuf>) -> Result<Self> {
+        let is_tape = |file: &&PathBuf| {
+            let is_loaded = |patch| fs::identity(Path::new(patch)) == fs::identity(file);
+            spec.given("patch").is_some_and(is_loaded)
+                && read_text(file, MEGABYTE).is_ok_and(|text| format::has_records(&text))
+        };
+        check_outputs(file.iter().filter(|file| !is_tape(file)))?;
+        let mut loader = vec![spec.entry().name.to_owned()];
+        if let Some(listing) = spec.given("listing") {
+            loader.extend(["--listing".into(), listing.into()]);
+        }
+        loader.push("--keypad".into());
+        Ok(Self {
+            file,
+            ranges: Vec::new(),
+            ram: Ram::EXPANDED,
+            loader,
+        })
+    }
+
+    /// Writes the tape, and says how to load it again.
+    pub fn save(&self, kim: &dyn Machine) -> Result<String> {
         let unused = || {
             let names = (1..).map(|number| PathBuf::from(format!("kim1-{number}.ptp")));
             names.into_iter().find(|name| !exists(name))
@@ -80,13 +114,24 @@ impl Punch {
             &file,
             &format.unwrap_or(Format::Tape).write(&self.image(kim))?,
         )?;
-        Ok(file)
+        // A name that starts with a dash would be read as a flag.
+        let name = match file.to_string_lossy() {
+            name if name.starts_with('-') => format!("./{name}"),
+            name => name.into_owned(),
+        };
+        let words = self.loader.iter().map(String::as_str).chain([&*name]);
+        let command = shlex::Quoter::new().allow_nul(true).join(words)?;
+        Ok(printable(&format!("Saved. To load it: relive {command}")))
     }
 
     /// On leaving there is no second try, so a tape that cannot be written is printed.
     pub fn save_or_print(&self, kim: &dyn Machine) -> Result<()> {
-        let Err(error) = self.save(kim) else {
-            return Ok(());
+        let error = match self.save(kim) {
+            Ok(message) => {
+                let _ = writeln!(host::stderr(), "{message}");
+                return Ok(());
+            }
+            Err(error) => error,
         };
         match host::stdout().write_all(&Format::Tape.write(&self.image(kim))?) {
             Ok(()) => Err(error.context("the tape is printed instead of saved")),
@@ -107,8 +152,12 @@ impl Punch {
         if !self.ranges.is_empty() {
             return self.ranges.clone();
         }
-        let last_used = (EXPANSION.rev()).find(|&at| self.expansion_ram && kim.peek(at) != 0);
-        let expansion = last_used.map(|last| *EXPANSION.start()..=last | 0xFF);
-        USERS_RAM.into_iter().chain(expansion).collect()
+        let boards = (self.ram.expansion.then_some(EXPANSION)).into_iter().chain(self.ram.boards.clone());
+        let in_use = boards.filter_map(|board| {
+            let last = (board.clone().rev()).find(|&at| self.ram.has(at) && kim.peek(at) != 0)?;
+            let end = (last..=last | 0xFF).take_while(|&at| self.ram.has(at)).last()?;
+            Some(*board.start()..=end)
+        });
+        USERS_RAM.into_iter().chain(in_use).collect()
     }
 }

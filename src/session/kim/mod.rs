@@ -43,7 +43,7 @@ impl KimConfig {
         let original = (self.monitor != Some(Monitor::Replica))
             .then(rom::kim1_monitor)
             .flatten();
-        let mut kim = Kim1::new(self.punch.expansion_ram);
+        let mut kim = Kim1::with_ram(&self.punch.ram);
         // At the machine's own speed there is nothing to gain, and these programs modify themselves.
         kim.set_core(Core::Interpreter);
         kim.load(original.as_ref().unwrap_or(&MONITOR.image));
@@ -51,7 +51,7 @@ impl KimConfig {
             kim.poke(vector, &keypad::MONITOR_ENTRY);
         }
         for tape in &self.tapes {
-            memory::load(&mut kim, tape, self.punch.expansion_ram)?;
+            memory::load(&mut kim, tape, &self.punch.ram)?;
         }
         let (title, greeting) = match original {
             Some(_) => ("KIM-1 with the original monitor", ""),

@@ -73,6 +73,13 @@ impl PanelSession {
         self.check()
     }
 
+    /// For saving: in a search the program's board is in turmoil. An endless one is left as it is.
+    pub fn finish_search(&mut self) {
+        if self.is_thinking() {
+            let _ = self.settle();
+        }
+    }
+
     fn settle(&mut self) -> Result<()> {
         let mut thinking_since = self.seconds();
         while !self.has_settled() {

@@ -10,18 +10,20 @@ use crate::support::lines::Lines;
 use crate::ui::board;
 
 const LONGEST_LINE: usize = 8192;
-/// A teletype that has been silent for so many machine seconds has finished.
-const SILENCE: f64 = 2.0;
-/// Enough seconds to punch all of memory.
-const LONGEST_PRINTOUT: f64 = 600.0;
+/// In machine seconds: enough to punch 24K.
+const LONGEST_RUN: f64 = 600.0;
 
 pub fn run(panel: &mut PanelSession) -> Result<()> {
     let input = Lines::new(host::stdin().lock(), LONGEST_LINE);
     let mut out = host::stdout().lock();
-    match panel.has_teletype() {
+    let done = match panel.has_teletype() {
         true => teletype(panel, input, &mut out),
         false => keypad(panel, input, &mut out),
+    };
+    if let Some(hint) = panel.memory_hint() {
+        warn(&hint);
     }
+    done
 }
 
 fn keypad(
@@ -72,29 +74,38 @@ fn teletype(
     input: Lines<impl BufRead>,
     out: &mut impl Write,
 ) -> Result<()> {
-    print(panel, out)?;
+    let mut is_waiting = print(panel, out)?;
     for line in input {
         let line = line?;
+        if !is_waiting {
+            break;
+        }
         ensure!(line.is_ascii(), "a teletype has only ASCII: {line}");
         for character in line.to_ascii_uppercase().bytes().chain([b'\r']) {
             panel.machine.send(character);
         }
-        print(panel, out)?;
+        is_waiting = print(panel, out)?;
     }
-    Ok(writeln!(out)?)
+    writeln!(out)?;
+    if !is_waiting {
+        warn(&format!(
+            "gave up, and typed no more: the program has run for {LONGEST_RUN} machine seconds \
+             without waiting for a key"
+        ));
+    }
+    Ok(())
 }
 
-fn print(panel: &mut PanelSession, out: &mut impl Write) -> Result<()> {
-    let latest = panel.seconds() + LONGEST_PRINTOUT;
-    let mut until = panel.seconds() + SILENCE;
-    while panel.seconds() < until.min(latest) {
+/// Runs until the guest waits for a key. False if it never does.
+fn print(panel: &mut PanelSession, out: &mut impl Write) -> Result<bool> {
+    let latest = panel.seconds() + LONGEST_RUN;
+    loop {
         panel.tick();
-        let printed = panel.printed();
-        if !printed.is_empty() {
-            until = panel.seconds() + SILENCE;
-            write!(out, "{printed}")?;
-        }
+        write!(out, "{}", panel.printed())?;
         panel.check()?;
+        if panel.machine.awaits_character() || panel.seconds() >= latest {
+            out.flush()?;
+            return Ok(panel.machine.awaits_character());
+        }
     }
-    Ok(out.flush()?)
 }

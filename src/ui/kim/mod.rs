@@ -10,6 +10,8 @@ mod screen;
 #[cfg(not(target_family = "wasm"))]
 mod view;
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
 use shakmaty::Color;
 
@@ -26,6 +28,7 @@ use crate::session::panel::PanelSession;
 pub fn run_keypad(
     spec: &Spec,
     side: Option<Color>,
+    save: Option<PathBuf>,
     speed: Speed,
     screen: Option<Theme>,
 ) -> Result<()> {
@@ -34,12 +37,11 @@ pub fn run_keypad(
     else {
         bail!("{} has no keypad", spec.entry().name);
     };
-    let mut panel = PanelSession::new(switch_on(spec, side)?);
-    let punch = Punch {
-        expansion_ram: true,
-        ..Punch::default()
+    let kim = KimSession {
+        panel: PanelSession::new(switch_on(spec, side)?),
+        punch: Punch::for_keypad(spec, save)?,
     };
-    attend(&mut panel, &punch, speed, screen)
+    run_kim1(kim, speed, screen)
 }
 
 pub fn run_kim1(kim: KimSession, speed: Speed, screen: Option<Theme>) -> Result<()> {
@@ -47,6 +49,7 @@ pub fn run_kim1(kim: KimSession, speed: Speed, screen: Option<Theme>) -> Result<
     let attended = attend(&mut panel, &punch, speed, screen);
     // A reader that leaves must not cost the user what was keyed in.
     if punch.file.is_some() && attended.as_ref().err().is_none_or(is_closed_pipe) {
+        panel.finish_search();
         punch.save_or_print(&*panel.machine)?;
     }
     attended

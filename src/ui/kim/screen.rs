@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 
 use super::keys;
 use super::view::{LEAST, View};
 use crate::host::clock::{self, Instant};
-use crate::machine::{Key, Wire};
+use crate::machine::{Key, Wire, kim1};
 use crate::program::pace::{Pace, Speed};
 use crate::session::kim::memory::Punch;
 use crate::session::panel::{PanelSession, Paper, RUBOUT};
@@ -61,24 +61,30 @@ impl<'a> KimScreen<'a> {
             };
             screen.draw(LEAST, |frame| keypad = view.draw(frame))?;
             let at_rest = self.panel.is_at_rest();
-            let input = screen.wait((!at_rest).then(|| self.delay()))?;
+            let mut input = screen.wait((!at_rest).then(|| self.delay()))?;
             if at_rest {
                 self.set_pace();
             }
-            match input {
-                Input::Quit => return Ok(()),
-                Input::Key(key) => self.obey(key),
-                Input::Click(place) => {
-                    if let Some(key) = keys::clicked(self.panel.machine.keys(), keypad, place) {
-                        self.message.clear();
-                        self.panel.tap(key);
-                        self.panel.hold(true);
-                    }
+            // All of a paste goes in before the next frame, so that Ctrl-C need not queue.
+            loop {
+                match input {
+                    Input::Quit => return Ok(()),
+                    Input::Key(key) => self.obey(key),
+                    Input::Click(place) => self.click(keypad, place),
+                    Input::Drop(_) => self.panel.hold(false),
+                    Input::Redraw => break,
                 }
-                Input::Drop(_) => self.panel.hold(false),
-                Input::Redraw => {}
+                input = screen.wait(Some(Duration::ZERO))?;
             }
             self.catch_up();
+        }
+    }
+
+    fn click(&mut self, keypad: Rect, place: Position) {
+        if let Some(key) = keys::clicked(self.panel.machine.keys(), keypad, place) {
+            self.message.clear();
+            self.panel.tap(key);
+            self.panel.hold(true);
         }
     }
 
@@ -148,6 +154,7 @@ impl<'a> KimScreen<'a> {
             }
             KeyCode::Enter | KeyCode::Down => b'\r',
             KeyCode::Up => b'\n',
+            KeyCode::Esc => kim1::BREAK,
             KeyCode::Backspace | KeyCode::Delete => RUBOUT,
             _ => return,
         });
@@ -166,9 +173,9 @@ impl<'a> KimScreen<'a> {
     }
 
     fn save(&mut self) {
-        self.message = printable(&match self.punch.save(&*self.panel.machine) {
-            Ok(file) => format!("Memory is saved in {}", file.display()),
-            Err(error) => format!("{error:#}"),
-        });
+        self.panel.finish_search();
+        self.set_pace();
+        self.message = (self.punch.save(&*self.panel.machine))
+            .unwrap_or_else(|error| printable(&format!("{error:#}")));
     }
 }

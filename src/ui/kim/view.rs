@@ -44,11 +44,14 @@ impl View<'_> {
     /// Gives the keypad's area, which is empty while the teletype is in use.
     pub fn draw(&self, frame: &mut Frame) -> Rect {
         use Constraint::{Fill, Length};
+        // A message may hold a long file name.
+        let status_rows = 1 + u16::from(self.status().width() > frame.area().width.into());
         let [title, body, status, keys] =
-            Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]).areas(frame.area());
+            Layout::vertical([Length(1), Fill(1), Length(status_rows), Length(1)])
+                .areas(frame.area());
         let name = printable(&self.panel.title);
         frame.render_widget(Line::styled(name, self.theme.accent()), title);
-        frame.render_widget(self.status(), status);
+        frame.render_widget(Paragraph::new(self.status()).wrap(Wrap { trim: true }), status);
         frame.render_widget(self.key_line(), keys);
         if self.panel.has_teletype() {
             let skipped = self.paper.len().saturating_sub(body.height.into());
@@ -69,7 +72,6 @@ impl View<'_> {
     }
 
     fn draw_machine(&self, frame: &mut Frame, area: Rect, digits: Size) -> Rect {
-        let air = u16::from(area.height > LEAST.height - FIXED_ROWS);
         let rows = self.panel.machine.keys();
         let size = keys::size(rows);
         let lamp_rows = if self.panel.machine.lamps().is_empty() {
@@ -77,7 +79,8 @@ impl View<'_> {
         } else {
             2
         };
-        let heights = [1, digits.height, 1, 1 + air, lamp_rows, size.height, 1];
+        let air = u16::from(area.height > LEAST.height - FIXED_ROWS);
+        let heights = [air, digits.height, 1, 2, lamp_rows, size.height, 1];
         let [_, display, code, meaning, lamps, keypad, pressed] =
             Layout::vertical(heights.map(Constraint::Length)).areas(area);
         let (panel, theme) = (self.panel, self.theme);
@@ -88,7 +91,8 @@ impl View<'_> {
         );
         frame.render_widget(self.lamps().centered(), lamps);
         let read = panel.meaning();
-        frame.render_widget(Line::from(read.unwrap_or_default()).centered(), meaning);
+        let caption = Paragraph::new(read.unwrap_or_default()).wrap(Wrap { trim: true });
+        frame.render_widget(caption.centered(), meaning);
         let down = panel.key_down();
         let keypad = keypad.centered_horizontally(Constraint::Length(size.width));
         frame.render_widget(Keypad { rows, down, theme }, keypad);
@@ -126,7 +130,7 @@ impl View<'_> {
                 Line::styled(format!("Stopped by {fault}. Press RS."), self.theme.bad())
             }
             (_, Some(mirror)) => Line::from(mirror.prompt()),
-            (None, None) => Line::default(),
+            (None, None) => Line::from(self.panel.memory_hint().unwrap_or_default()),
         }
     }
 
@@ -136,6 +140,7 @@ impl View<'_> {
             (true, _) => vec![
                 ("Up", "LF"),
                 ("Del", "RUBOUT"),
+                ("Esc", "BREAK"),
                 ("^R", "RS"),
                 ("^T", "ST"),
                 ("Tab", "keypad"),
@@ -149,7 +154,7 @@ impl View<'_> {
         if !self.panel.has_teletype() {
             keys.push(("^F", &speed));
         }
-        keys.extend((self.panel.machine.has_tapes()).then_some(("^S", "save tape")));
+        keys.extend((self.panel.machine.has_tapes()).then_some(("^S", if self.panel.has_teletype() { "save" } else { "save tape" })));
         keys.push(("^C", "quit"));
         self.theme.keys(keys)
     }
