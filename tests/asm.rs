@@ -65,6 +65,7 @@ fn a_refusal_loses_nothing() {
 }
 
 #[test]
+<<<<<<< HEAD
 fn an_edit_writes_a_copy_and_loses_nothing() {
     let user = user();
     let edit = |out| ["edit", "blink.A65", "--replace", "INC", "DEC", "--out", out];
@@ -75,4 +76,33 @@ fn an_edit_writes_a_copy_and_loses_nothing() {
     assert_eq!(user.read("down.a65.bak"), "earlier work");
     user.refusal(&edit("blink.A65"));
     assert_eq!(user.read("blink.A65"), BLINK);
+=======
+fn included_files_are_found_beside_the_one_that_names_them() {
+    let user = User::new();
+    std::fs::create_dir(user.folder().join("parts")).unwrap();
+    user.write("main.s", ".include \"parts/a.inc\"\n lda CELL\n");
+    user.write("parts/a.inc", " INCLUDE b.inc\r\n");
+    user.write("parts/b.inc", "CELL = 7\n");
+    assert!(user.output(&["asm", "main.s"]).contains("A5 07"));
+    let refusal = user.refusal(&["asm", "main.s", "--out", "parts/b.inc"]);
+    assert!(refusal.contains("overwrite"), "{refusal}");
+    for (text, cause) in [
+        ("\n FLY", "parts/b.inc:2: unknown instruction"),
+        (" INCLUDE a.inc", "nested over 16"),
+        (" INCLUDE gone.inc", "cannot read parts/gone.inc"),
+    ] {
+        user.write("parts/b.inc", text);
+        let refusal = user.refusal(&["asm", "main.s"]);
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn a_warning_is_given_even_when_quiet() {
+    let user = User::new();
+    user.write("late.a65", " NOP\n STA CELL\nCELL = 7\n");
+    let done = user.relive(&["asm", "late.a65", "--quiet"]).assert().success();
+    let warning = String::from_utf8_lossy(&done.get_output().stderr);
+    assert!(warning.contains("late.a65:2: CELL is defined below"), "{warning}");
+>>>>>>> 5d78ce0 (Test and describe the KIM-1's RAM, tapes and keyed patches)
 }

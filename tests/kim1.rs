@@ -103,6 +103,113 @@ fn the_teletype_loads_changes_and_punches_memory() {
 }
 
 #[test]
+fn upper_ram_is_loaded_run_and_saved() {
+    let user = User::new();
+    user.write("high.txt", "2000 A9 5A 85 10 4C 4F 1C\n");
+    let line = ["high.txt", "--ram", "2000-9fff", "--save", "all.ptp"];
+    assert_eq!(last_display(&run(&user, &line, "2000 GO 0010")), "00105A");
+    let again = run(&user, &["all.ptp", "--ram", "2000-2FFF"], "2001");
+    assert_eq!(last_display(&again), "20015A");
+}
+
+#[test]
+fn a_piped_teletype_waits_for_a_slow_program() {
+    // Counts for five seconds, prints Z, and goes back to the monitor.
+    let slow = "0200 A9 0F 85 10 CA D0 FD 88 D0 FA C6 10 D0 F6 A9 5A 20 A0 1E 4C 4F 1C\n";
+    for user in monitors() {
+        user.write("slow.txt", slow);
+        assert!(run(&user, &["--teletype", "slow.txt"], "0200 G").contains('Z'));
+    }
+}
+
+fn keypad(user: &User, args: &[&str], keys: &str) -> String {
+    let mut command = user.relive(&["microchess", "--keypad"]);
+    let done = command.args(args).write_stdin(keys).assert().success();
+    String::from_utf8(done.get_output().stdout.clone()).unwrap()
+}
+
+fn editions() -> impl Iterator<Item = User> {
+    [Some(User::new()), User::with_original("microchess.ptp")]
+        .into_iter()
+        .flatten()
+}
+
+#[test]
+fn a_game_on_the_keypad_goes_on_from_its_tape_for_either_side() {
+    for user in editions() {
+        for (before, after) in [("C PC 6343F", "PC board"), ("C E 6444F PC", "6343F PC board")] {
+            let whole = keypad(&user, &[], &format!("{before} {after}"));
+            keypad(&user, &["--save", "game.ptp"], before);
+            let resumed = keypad(&user, &["game.ptp", "--save", "game.ptp"], after);
+            let from_the_move = &resumed[resumed.find("PC").unwrap()..];
+            assert!(whole.ends_with(from_the_move), "{whole}\n{resumed}");
+        }
+    }
+}
+
+#[test]
+fn keyed_pokes_play_as_a_patch_and_a_slip_is_found() {
+    for user in editions() {
+        let keys = "C PC ST AD 0116 DA D6 AD 17CF DA 34 AD 0000 GO";
+        keypad(&user, &["--save", "mine.ptp"], keys);
+        let pokes = user.output(&["pokes", "mine.ptp"]);
+        for line in [
+            "0116 F6 D6  queen-mobility",
+            "17CF 22 34  # a slip? McCormack has 43",
+            "# missing: 44 at 17D3",
+            "# 2 changes",
+        ] {
+            assert!(pokes.contains(line), "{pokes}");
+        }
+        user.write("mine.txt", pokes);
+        let solve = |program| user.records(&["solve", program, "wac:12"]).remove(0);
+        let [tape, text] = ["microchess:patch=mine.ptp", "microchess:patch=mine.txt"].map(solve);
+        assert_eq!((&tape["score"], &tape["hash"]), (&255.into(), &text["hash"]));
+
+        user.output(&["roms", "export", "microchess:patched", "--out", "his.ptp"]);
+        let his = user.output(&["pokes", "his.ptp"]);
+        assert!(!his.contains("slip") && !his.contains("missing") && !his.contains("not keyed"));
+    }
+}
+
+#[test]
+fn the_tape_of_another_program_is_no_patch_and_a_listing_is_no_tape() {
+    let user = User::new();
+    user.write("other.txt", format!("0200{}\n", " EA".repeat(200)));
+    run(&user, &["other.txt", "--save", "other.ptp"], "");
+    let refusal = user.refusal(&["solve", "microchess:patch=other.ptp", "wac:1"]);
+    assert!(refusal.contains("another program"), "{refusal}");
+    user.output(&["roms", "export", "microchess", "--source", "--out", "my.a65"]);
+    let line = ["microchess", "--listing", "my.a65", "--keypad", "--save", "my.a65"];
+    assert!(user.refusal(&line).contains("overwrite"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_long_paste_reaches_the_teletype_whole() {
+    let user = User::new();
+    user.write("long.txt", format!("0200{}\n", " 5A".repeat(900)));
+    run(&user, &["long.txt", "--save", "long.ptp", "--range", "0200-0583"], "");
+    let args = ["kim1", "--teletype", "--speed", "max"];
+    let mut screen = terminal::Terminal::start_with(&user, &args, (80, 24), &[]);
+    screen.wait_for("KIM\n");
+    screen.press(&format!("L{}0583 ", user.read("long.ptp")));
+    screen.wait_for("0583 5A");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_longest_caption_is_whole_on_a_small_screen() {
+    let user = User::new();
+    let args = ["microchess", "--keypad", "--speed", "max"];
+    let mut screen = terminal::Terminal::start_with(&user, &args, (80, 24), &[]);
+    screen.wait_for("Press C");
+    screen.press("c6646");
+    screen.wait_for("queen's knight's pawn");
+    screen.wait_for("to b5");
+}
+
+#[test]
 fn bad_tapes_and_keys_are_refused_and_an_older_tape_is_kept() {
     let user = User::new();
     user.write("sum.ptp", TAPE.replace("42", "43"));
@@ -111,7 +218,8 @@ fn bad_tapes_and_keys_are_refused_and_an_older_tape_is_kept() {
     user.write("prose.txt", "Dear Sir\n");
     for (args, cause) in [
         (&["sum.ptp"][..], "sum"),
-        (&["high.txt"], "2000"),
+        (&["high.txt"], "--ram 2000-9FFF"),
+        (&["--ram", "1000-2FFF"], "can go only"),
         (&["more.txt", "--bare"], "--bare"),
         (&["prose.txt"], "not a paper tape"),
         (&["--edition", "original"], "roms"),
@@ -148,7 +256,7 @@ fn the_screen_takes_keys_and_clicks_and_has_a_teletype() {
     screen.click(line.find("[ +").unwrap() as u16 + 2, row);
     screen.wait_for("02 01 00");
     screen.control('s');
-    screen.wait_for("saved in kim1-1.ptp");
+    screen.wait_for("relive kim1 kim1-1.ptp");
     assert!(user.read("kim1-1.ptp").contains("A9"));
     screen.press("\t0200 ");
     screen.wait_for("0200 A9");

@@ -1,7 +1,7 @@
 //! The KIM-1's memory map and devices.
 
 use super::{original, register, start};
-use crate::machine::kim1::{Kim1, ST, digit};
+use crate::machine::kim1::{Kim1, Ram, ST, digit};
 use crate::machine::{Cycles, Machine, Panel};
 
 /// A bare board that has run the statements, and idles after them.
@@ -21,6 +21,31 @@ fn the_map_repeats_and_only_ram_takes_stores() {
     assert_eq!(read, [0x5A, 0x04, 0x5A, 0x77]);
     let expanded = after(stores, |kim| *kim = Kim1::new(true));
     assert_eq!(expanded.peek(0x0400), 0x5A);
+}
+
+#[test]
+fn upper_ram_ends_the_repeats_and_leaves_the_vectors() {
+    let ram = Ram {
+        expansion: false,
+        boards: vec![0x2000..=0x9FFF],
+    };
+    let kim = after("LDA #$5A/ STA $2010/ STA $A011", |kim| {
+        *kim = Kim1::with_ram(&ram);
+        kim.poke(0x1FFC, &[0x22]);
+    });
+    let read = [0x2010, 0x0010, 0xA011, 0x0011, 0xFFFC].map(|address| kim.peek(address));
+    assert_eq!(read, [0x5A, 0, 0xA0, 0, 0x22]);
+    assert_eq!(kim.stray_store(), None);
+    assert_eq!(after("STA $2010", |_| {}).stray_store(), Some(0x2010));
+}
+
+#[test]
+fn reading_the_count_clears_the_flag_except_in_the_cycle_of_expiry() {
+    let flag = |count| {
+        let read = format!("LDA #{count}/ STA $1704/ LDA $1706/ LDA $1707");
+        register(&after(&read, |_| {}), "A")
+    };
+    assert_eq!([flag(2), flag(3)], [0x00, 0x80]);
 }
 
 #[test]

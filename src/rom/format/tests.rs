@@ -64,16 +64,27 @@ fn a_long_tape_may_close_with_a_checksum_or_with_its_count_again() {
 }
 
 #[test]
+fn sound_records_load_however_the_tape_ends() {
+    for (ending, remark) in [
+        ("", "cut off"),
+        (";0000020002", "counts 2 records, but the tape has 1"),
+        (";0000000000", "counts 0 records"),
+        (";0000010000", "bad checksum"),
+        (";00", "cut short"),
+    ] {
+        let text = format!(";010200EA00ED\n{ending}");
+        let (image, said) = tape::read_with_remark(&text).unwrap().unwrap();
+        assert_eq!(image.segments(), [(0x200, vec![0xEA])]);
+        assert!(said.unwrap().contains(remark), "{ending}");
+    }
+}
+
+#[test]
 fn damage_is_named_with_its_line() {
     for (text, cause) in [
         (
             "\n;010200EB00ED\n;0000010001",
             "line 2 of the paper tape: bad checksum",
-        ),
-        (";010200EA00ED\n", "cut off"),
-        (
-            ";010200EA00ED\n;0000020002",
-            "counts 2 records, but the tape has 1",
         ),
         (";020200EA00ED\n;0000010001", "announces 2 bytes but has 1"),
         (";010200EO00ED\n;0000010001", "not hexadecimal"),
