@@ -101,7 +101,8 @@ fn patches() {
     };
     target.run(|input| {
         let mut image = before.clone();
-        let done = Patch::read(input.path).and_then(|patch| patch.apply(&mut image));
+        let done = crate::host::files::read_text(input.path, 1 << 20)
+            .and_then(|text| Patch::parse("p", &text)?.apply(&mut image));
         assert!(done.is_ok() || image == before);
         done.is_ok()
     });

@@ -56,6 +56,8 @@ pub struct Setting {
     /// Empty for any value.
     #[serde(default, deserialize_with = "from_hex")]
     pub found: Vec<u8>,
+    /// How many times `bytes` stands there, if not once.
+    pub repeats: Option<usize>,
 }
 
 fn from_hex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {

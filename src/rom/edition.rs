@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{catalog, store};
+use super::{catalog, public_source, store};
 use crate::asm::{self, Assembly, Image, Isa};
 
 /// A guest program that has an original, and perhaps a replica.
@@ -54,6 +54,8 @@ pub struct Edition {
     pub addresses: BTreeMap<String, u32>,
     /// None for an original.
     pub source: Option<Arc<Assembly>>,
+    /// Names that were not found in an edited public source, with their places before the edit.
+    pub lost: BTreeMap<&'static str, String>,
 }
 
 impl Edition {
@@ -63,6 +65,7 @@ impl Edition {
             image: assembly.image.clone(),
             addresses: assembly.symbols.clone(),
             source: Some(Arc::new(assembly)),
+            lost: BTreeMap::new(),
         }
     }
 
@@ -97,10 +100,11 @@ impl Edition {
     }
 
     pub fn address(&self, name: &str) -> Result<u32> {
-        self.addresses
-            .get(name)
-            .copied()
-            .with_context(|| format!("the listing must define the symbol {name}"))
+        self.addresses.get(name).copied().with_context(|| {
+            let hint = (self.lost.get(name))
+                .map(|place| format!(", which the public source has at {place}"));
+            format!("the listing must define the symbol {name}{}", hint.unwrap_or_default())
+        })
     }
 }
 
@@ -118,11 +122,25 @@ impl Rom {
                 let assembly = asm::assemble(self.isa, file, text)?;
                 Ok(Edition::from_assembly(EditionKind::Replica, assembly))
             }
-            EditionChoice::Listing(path) => {
-                let assembly = asm::assemble_file(self.isa, path)?;
-                Ok(Edition::from_assembly(EditionKind::Custom, assembly))
+            EditionChoice::Listing(path) => self.custom(asm::assemble_file(self.isa, path)?),
+        }
+    }
+
+    /// A user's listing: an edited replica, or the public source of the original.
+    pub fn custom(&self, assembly: Assembly) -> Result<Edition> {
+        if let Some(overrun) = assembly.overruns.first() {
+            bail!("{overrun}");
+        }
+        let places = public_source::places(self.name, &assembly);
+        let mut edition = Edition::from_assembly(EditionKind::Custom, assembly);
+        for (name, place) in places {
+            edition.addresses.remove(name);
+            match place {
+                Ok(address) => edition.addresses.extend([(name.to_owned(), address)]),
+                Err(hint) => edition.lost.extend([(name, hint)]),
             }
         }
+        Ok(edition)
     }
 
     /// The replica's file name and text.
@@ -139,6 +157,7 @@ impl Rom {
                 format!("the addresses of the original {} are faulty", self.name)
             })?,
             source: None,
+            lost: BTreeMap::new(),
         })
     }
 }

@@ -7,6 +7,7 @@ mod edition;
 pub mod format;
 pub mod import;
 pub mod patch;
+mod public_source;
 mod recognise;
 pub mod store;
 pub mod thesis;

@@ -1,11 +1,8 @@
 //! Named pokes, as magazines printed them: an address, the byte that is there, and a new one.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::asm::Image;
-use crate::host::files::{MEGABYTE, read_text};
 
 const MCCORMACK: (&str, &str) = ("mccormack.tsv", include_str!("../../roms/mccormack.tsv"));
 
@@ -58,12 +55,8 @@ impl Patch {
         Self::parse(MCCORMACK.0, MCCORMACK.1)
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&path.display().to_string(), &read_text(path, MEGABYTE)?)
-    }
-
     /// One poke a line: `ADDRESS OLD NEW [NAME [NOTE]]` or `ADDRESS NEW`, in hex.
-    fn parse(file: &str, text: &str) -> Result<Self> {
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
         let mut pokes = Vec::new();
         let mut columns: Option<Columns> = None;
         for (text, line) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
@@ -92,6 +85,16 @@ impl Patch {
     pub fn parts(mut self, names: &[&str]) -> Self {
         self.pokes.retain(|poke| names.contains(&&*poke.name));
         self
+    }
+
+    /// Each poke's address, new byte and name.
+    pub fn pokes(&self) -> impl Iterator<Item = (u32, u8, &str)> {
+        self.pokes.iter().map(Poke::parts)
+    }
+
+    /// The [pokes](Self::pokes) that do not put back what is there already.
+    pub fn changes(&self) -> impl Iterator<Item = (u32, u8, &str)> {
+        (self.pokes.iter().filter(|poke| poke.old != Old::Byte(poke.new))).map(Poke::parts)
     }
 
     /// Makes every poke, or none if an old value differs.
@@ -133,6 +136,10 @@ impl Poke {
             name: name.to_lowercase(),
             line,
         })
+    }
+
+    fn parts(&self) -> (u32, u8, &str) {
+        (self.address.into(), self.new, &self.name)
     }
 
     fn check(&self, found: Option<u8>) -> Result<()> {

@@ -81,10 +81,11 @@ pub fn judge<'a>(original: &'a Original, mut image: Image) -> Likeness<'a> {
 fn restore_settings<'a>(original: &'a Original, image: &mut Image) -> Vec<&'a str> {
     let mut restored = Vec::new();
     for setting in &original.settings {
-        let found = image.bytes(setting.address..=setting.address + setting.bytes.len() as u32 - 1);
+        let bytes = setting.bytes.repeat(setting.repeats.unwrap_or(1));
+        let found = image.bytes(setting.address..=setting.address + bytes.len() as u32 - 1);
         let found = found.unwrap_or_default();
-        if found != setting.bytes && (setting.found.is_empty() || setting.found == found) {
-            image.write(setting.address, &setting.bytes);
+        if found != bytes && (setting.found.is_empty() || setting.found == found) {
+            image.write(setting.address, &bytes);
             restored.push(setting.name.as_str());
         }
     }

@@ -9,7 +9,9 @@ use super::addresses::Addresses;
 use super::keypad::{MONITOR, MONITOR_ENTRY, STOP_VECTOR};
 use super::men::Lists;
 use super::opening::{self, Opening};
+use super::tape::{Tape, UsersPatch};
 use crate::asm::Image;
+use crate::host::files::{MEGABYTE, read_text};
 use crate::machine::Machine;
 use crate::machine::kim1::Kim1;
 use crate::program::Spec;
@@ -31,6 +33,8 @@ pub struct ConfiguredImage {
     pub setup: Setup,
     pub at: Addresses,
     pub image: Image,
+    /// If `patch` names one.
+    pub tape: Option<Tape>,
     /// The image and the monitor, ready to be loaded before each search.
     segments: Vec<(u32, Vec<u8>)>,
     /// An index into [`LEVELS`].
@@ -57,6 +61,22 @@ pub fn default_opening(spec: &Spec) -> Option<&'static str> {
 
 impl ConfiguredImage {
     pub fn new(spec: &Spec) -> Result<Self> {
+        let Some(file) = spec.value("patch") else {
+            return Self::with_patch(spec, None);
+        };
+        let patch = UsersPatch::parse(file, &read_text(Path::new(file), MEGABYTE)?)?;
+        let patched = |spec| Self::with_patch(spec, Some((file, &patch)));
+        let names_edition = spec.given("edition").or(spec.given("listing")).is_some();
+        match patched(spec) {
+            // A tape of the replica still loads once the original is imported.
+            Err(error) if matches!(patch, UsersPatch::Tape(_)) && !names_edition => {
+                patched(&spec.clone().with("edition", "replica")?).map_err(|_| error)
+            }
+            result => result,
+        }
+    }
+
+    fn with_patch(spec: &Spec, patch: Option<(&str, &UsersPatch)>) -> Result<Self> {
         let setup = Setup::new(spec)?;
         let mut configured = Self {
             at: Addresses::new(&setup.edition)?,
@@ -64,6 +84,7 @@ impl ConfiguredImage {
             level: (LEVELS.iter())
                 .position(|(name, _)| spec.value("level") == Some(name))
                 .unwrap_or(NORMAL),
+            tape: None,
             segments: Vec::new(),
             openings: None,
             setup,
@@ -72,6 +93,7 @@ impl ConfiguredImage {
         if configured.setup.edition.kind == EditionKind::Original {
             configured.store_opening(opening::USUAL)?;
         }
+        let plain = configured.image.clone();
         let parts = patched_parts(spec);
         Patch::mccormack()?
             .parts(&parts)
@@ -86,8 +108,16 @@ impl ConfiguredImage {
                 configured.image.write(address, &[byte]);
             }
         }
-        if let Some(file) = spec.value("patch") {
-            Patch::read(Path::new(file))?.apply(&mut configured.image)?;
+        match patch {
+            Some((_, UsersPatch::Pokes(patch))) => patch.apply(&mut configured.image)?,
+            Some((file, UsersPatch::Tape(image))) => {
+                let tape = Tape::new(file, image.clone(), &plain)?;
+                for change in &tape.changes {
+                    configured.image.write(change.address, &[change.new]);
+                }
+                configured.tape = Some(tape);
+            }
+            None => {}
         }
         if name != opening::NONE {
             configured.openings = Some(configured.openings_for_both_sides(name)?);
@@ -104,14 +134,16 @@ impl ConfiguredImage {
 
     /// The image has room for one side's table. The other side gets that of the named opening.
     fn openings_for_both_sides(&self, name: &str) -> Result<ByColor<Opening>> {
-        let stored = Opening(std::array::from_fn(|i| {
-            self.byte(self.at.opening + i as u32)
-        }));
+        let stored = self.stored_opening();
         let other = Opening::named(name, !stored.side())?;
         Ok(ByColor::new_with(|side| match side == stored.side() {
             true => stored,
             false => other,
         }))
+    }
+
+    pub fn stored_opening(&self) -> Opening {
+        Opening(std::array::from_fn(|i| self.byte(self.at.opening + i as u32)))
     }
 
     pub fn byte(&self, address: u32) -> u8 {

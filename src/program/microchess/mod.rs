@@ -12,6 +12,7 @@ mod opening;
 mod operator;
 mod plan;
 mod search;
+pub mod tape;
 #[cfg(test)]
 mod tests;
 
@@ -25,7 +26,7 @@ use super::entry::{Controls, Entry, Level, Levels, PeriodMachine, Reference};
 use super::explanation::Explanation;
 use super::options::{Kind, OFF, ON, Setting};
 use super::{Answer, Evaluation, Event, Limits, Observer, Outcome, Program, Spec};
-use crate::asm::Isa;
+use crate::asm::{Image, Isa};
 use crate::chess::Game;
 use crate::machine::kim1;
 use crate::rom::patch::MCCORMACK_PARTS;
@@ -92,7 +93,7 @@ const SETTINGS: [Setting; 8] = [
         name: "patch",
         kind: Kind::File,
         default: |_| None,
-        help: "A file of your own pokes, one a line: ADDRESS OLD NEW",
+        help: "A file of your own pokes, one a line as ADDRESS OLD NEW, or a saved tape",
     },
     Setting {
         name: "level",
@@ -316,6 +317,10 @@ impl Program for Microchess {
 impl EmulatedProgram for Microchess {
     fn setup(&self) -> &Setup {
         &self.0.setup
+    }
+
+    fn patched_image(&self) -> Option<&Image> {
+        Some(&self.0.image)
     }
 
     fn start(

@@ -9,6 +9,8 @@ use super::addresses::Addresses;
 use super::men::{self, Lists, SLOTS};
 use crate::asm::Image;
 use crate::machine::kim1::Ram;
+use crate::rom::format;
+use crate::rom::patch::Patch;
 
 /// Outside the program's own bytes, pages zero and one hold its variables and stacks, and the end
 /// of the 6530s' RAM the monitor's.
@@ -25,29 +27,56 @@ pub struct Change {
     pub new: u8,
 }
 
-/// The bytes in which the program on a tape differs from `program`.
-pub fn changes(name: &str, tape: &Image, program: &Image) -> Result<Vec<Change>> {
-    let is_variable = |address| VARIABLES.iter().any(|range| range.contains(&address));
-    let (mut changes, mut kept) = (Vec::new(), 0);
-    for (start, bytes) in tape.segments() {
-        for (address, new) in (start..).zip(bytes) {
-            match program.byte(address) {
-                Some(old) if old == new => kept += 1,
-                None if new == 0 || is_variable(address) => {}
-                old => changes.push(Change { address, old, new }),
+#[derive(Debug)]
+pub struct Tape {
+    pub image: Image,
+    /// The bytes in which the program on it differs from the edition.
+    pub changes: Vec<Change>,
+}
+
+impl Tape {
+    pub fn new(name: &str, image: Image, program: &Image) -> Result<Self> {
+        let is_variable = |address| VARIABLES.iter().any(|range| range.contains(&address));
+        let (mut changes, mut kept) = (Vec::new(), 0);
+        for (start, bytes) in image.segments() {
+            for (address, new) in (start..).zip(bytes) {
+                match program.byte(address) {
+                    Some(old) if old == new => kept += 1,
+                    None if new == 0 || is_variable(address) => {}
+                    old => changes.push(Change { address, old, new }),
+                }
             }
         }
+        ensure!(
+            changes.len() <= kept.max(SURELY_A_PATCH),
+            "{name} holds another program, or another edition of Microchess: {} of its bytes \
+             differ. A tape of the original needs that imported, and one of a listing needs listing=",
+            changes.len()
+        );
+        if let Some(stray) = changes.iter().find(|change| !Ram::EXPANDED.has(change.address)) {
+            bail!("{name} has a byte for {:04X}, where there is no RAM", stray.address);
+        }
+        Ok(Self { image, changes })
     }
-    ensure!(
-        changes.len() <= kept.max(SURELY_A_PATCH),
-        "{name} holds another program, or another edition of Microchess: {} of its bytes differ. \
-         A tape of the original needs that imported, and one of a listing needs listing=",
-        changes.len()
-    );
-    if let Some(stray) = changes.iter().find(|change| !Ram::EXPANDED.has(change.address)) {
-        bail!("{name} has a byte for {:04X}, where there is no RAM", stray.address);
+}
+
+/// What `patch=` names.
+pub enum UsersPatch {
+    Pokes(Patch),
+    Tape(Image),
+}
+
+impl UsersPatch {
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        // Pokes come first: a comment that starts with a semicolon can look like a record.
+        match Patch::parse(name, text) {
+            Ok(patch) => Ok(Self::Pokes(patch)),
+            Err(_) if format::has_records(text) => {
+                Ok(Self::Tape(format::load(name, text)?.unwrap_or_default()))
+            }
+            Err(error) => Err(error),
+        }
     }
-    Ok(changes)
 }
 
 /// A game that was under way when the tape was saved.

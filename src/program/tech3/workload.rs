@@ -60,6 +60,7 @@ fn original(depth: u32) -> Option<Tech3> {
         image: Image::default(),
         addresses: toml::from_str(ROM.original_addresses).unwrap(),
         source: None,
+        lost: Default::default(),
     };
     for (address, bytes) in thesis::assemble(&text).unwrap().unwrap().segments() {
         edition.image.write(address + BOTTOM, &bytes);
