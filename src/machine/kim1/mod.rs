@@ -252,7 +252,7 @@ impl Bus for Board {
 
     #[inline]
     fn write_memory(&mut self, address: u16, value: u8) {
-        if self.memory.wrap(address.into()) != address.into() {
+        if self.memory.wrap(address.into()) != u32::from(address) {
             self.stray_store = Some(address);
         }
         self.memory.write(address.into(), value);
