@@ -65,7 +65,6 @@ fn a_refusal_loses_nothing() {
 }
 
 #[test]
-<<<<<<< HEAD
 fn an_edit_writes_a_copy_and_loses_nothing() {
     let user = user();
     let edit = |out| ["edit", "blink.A65", "--replace", "INC", "DEC", "--out", out];
@@ -76,7 +75,9 @@ fn an_edit_writes_a_copy_and_loses_nothing() {
     assert_eq!(user.read("down.a65.bak"), "earlier work");
     user.refusal(&edit("blink.A65"));
     assert_eq!(user.read("blink.A65"), BLINK);
-=======
+}
+
+#[test]
 fn included_files_are_found_beside_the_one_that_names_them() {
     let user = User::new();
     std::fs::create_dir(user.folder().join("parts")).unwrap();
@@ -101,8 +102,13 @@ fn included_files_are_found_beside_the_one_that_names_them() {
 fn a_warning_is_given_even_when_quiet() {
     let user = User::new();
     user.write("late.a65", " NOP\n STA CELL\nCELL = 7\n");
-    let done = user.relive(&["asm", "late.a65", "--quiet"]).assert().success();
+    let done = user
+        .relive(&["asm", "late.a65", "--quiet"])
+        .assert()
+        .success();
     let warning = String::from_utf8_lossy(&done.get_output().stderr);
-    assert!(warning.contains("late.a65:2: CELL is defined below"), "{warning}");
->>>>>>> 5d78ce0 (Test and describe the KIM-1's RAM, tapes and keyed patches)
+    assert!(
+        warning.contains("late.a65:2: CELL is defined below"),
+        "{warning}"
+    );
 }

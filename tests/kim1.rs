@@ -137,7 +137,10 @@ fn editions() -> impl Iterator<Item = User> {
 #[test]
 fn a_game_on_the_keypad_goes_on_from_its_tape_for_either_side() {
     for user in editions() {
-        for (before, after) in [("C PC 6343F", "PC board"), ("C E 6444F PC", "6343F PC board")] {
+        for (before, after) in [
+            ("C PC 6343F", "PC board"),
+            ("C E 6444F PC", "6343F PC board"),
+        ] {
             let whole = keypad(&user, &[], &format!("{before} {after}"));
             keypad(&user, &["--save", "game.ptp"], before);
             let resumed = keypad(&user, &["game.ptp", "--save", "game.ptp"], after);
@@ -164,7 +167,10 @@ fn keyed_pokes_play_as_a_patch_and_a_slip_is_found() {
         user.write("mine.txt", pokes);
         let solve = |program| user.records(&["solve", program, "wac:12"]).remove(0);
         let [tape, text] = ["microchess:patch=mine.ptp", "microchess:patch=mine.txt"].map(solve);
-        assert_eq!((&tape["score"], &tape["hash"]), (&255.into(), &text["hash"]));
+        assert_eq!(
+            (&tape["score"], &tape["hash"]),
+            (&255.into(), &text["hash"])
+        );
 
         user.output(&["roms", "export", "microchess:patched", "--out", "his.ptp"]);
         let his = user.output(&["pokes", "his.ptp"]);
@@ -179,8 +185,22 @@ fn the_tape_of_another_program_is_no_patch_and_a_listing_is_no_tape() {
     run(&user, &["other.txt", "--save", "other.ptp"], "");
     let refusal = user.refusal(&["solve", "microchess:patch=other.ptp", "wac:1"]);
     assert!(refusal.contains("another program"), "{refusal}");
-    user.output(&["roms", "export", "microchess", "--source", "--out", "my.a65"]);
-    let line = ["microchess", "--listing", "my.a65", "--keypad", "--save", "my.a65"];
+    user.output(&[
+        "roms",
+        "export",
+        "microchess",
+        "--source",
+        "--out",
+        "my.a65",
+    ]);
+    let line = [
+        "microchess",
+        "--listing",
+        "my.a65",
+        "--keypad",
+        "--save",
+        "my.a65",
+    ];
     assert!(user.refusal(&line).contains("overwrite"));
 }
 
@@ -189,7 +209,11 @@ fn the_tape_of_another_program_is_no_patch_and_a_listing_is_no_tape() {
 fn a_long_paste_reaches_the_teletype_whole() {
     let user = User::new();
     user.write("long.txt", format!("0200{}\n", " 5A".repeat(900)));
-    run(&user, &["long.txt", "--save", "long.ptp", "--range", "0200-0583"], "");
+    run(
+        &user,
+        &["long.txt", "--save", "long.ptp", "--range", "0200-0583"],
+        "",
+    );
     let args = ["kim1", "--teletype", "--speed", "max"];
     let mut screen = terminal::Terminal::start_with(&user, &args, (80, 24), &[]);
     screen.wait_for("KIM\n");

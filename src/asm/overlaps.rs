@@ -32,9 +32,8 @@ pub fn find(lines: &[SourceLine]) -> Vec<Overlap> {
             }
         }
     }
-    let within = |a: usize, b: usize| {
-        blocks[b].start <= blocks[a].start && blocks[a].end <= blocks[b].end
-    };
+    let within =
+        |a: usize, b: usize| blocks[b].start <= blocks[a].start && blocks[a].end <= blocks[b].end;
     (covered.into_iter())
         .map(|(block, bytes)| {
             let (statement, address, (earlier, _)) = bytes[0];
@@ -42,8 +41,9 @@ pub fn find(lines: &[SourceLine]) -> Vec<Overlap> {
             Overlap {
                 statement,
                 cause: format!("this overlaps the byte that {earlier} put at {address:04X}"),
-                is_overrun: (bytes.iter())
-                    .any(|&(.., (line, other))| lines[line].is_instruction && !within(block, other)),
+                is_overrun: (bytes.iter()).any(|&(.., (line, other))| {
+                    lines[line].is_instruction && !within(block, other)
+                }),
             }
         })
         .collect()

@@ -83,12 +83,19 @@ impl Symbols {
     pub fn twin(&self, name: &str, statement: usize) -> Option<&Symbol> {
         (self.readings.twins.contains(&name.to_ascii_uppercase())).then_some(())?;
         (self.table.values())
-            .filter(|other| other.statement < statement && other.spelling.eq_ignore_ascii_case(name))
+            .filter(|other| {
+                other.statement < statement && other.spelling.eq_ignore_ascii_case(name)
+            })
             .min_by_key(|other| other.statement)
     }
 
     /// The value as a statement sees it, or why there is none.
-    pub fn look_up(&mut self, name: &str, statement: usize, line: &SourceLine) -> Result<Value, String> {
+    pub fn look_up(
+        &mut self,
+        name: &str,
+        statement: usize,
+        line: &SourceLine,
+    ) -> Result<Value, String> {
         let key = self.key(name);
         let Some(symbol) = self.table.get(&key) else {
             let cause = format!("undefined symbol {key}");

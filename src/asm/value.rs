@@ -65,7 +65,11 @@ impl Value {
     pub fn combine(self, operator: &str, right: Self) -> (Self, Fault) {
         let (a, b) = (self.number, right.number);
         // Intel's words give all ones, for NOT and AND to work on.
-        let yes = if operator.starts_with(char::is_alphabetic) { -1 } else { 1 };
+        let yes = if operator.starts_with(char::is_alphabetic) {
+            -1
+        } else {
+            1
+        };
         let truth = |holds| Some(if holds { yes } else { 0 });
         let number = match operator {
             "+" => a.checked_add(b),

@@ -109,12 +109,15 @@ impl Args {
     fn isa(&self) -> Result<Isa> {
         let ending = self.listing.extension().unwrap_or_default();
         let ca65 = ending.eq_ignore_ascii_case("s").then_some(Isa::Mos6502);
-        self.cpu.or(isa_of_file(&self.listing)).or(ca65).with_context(|| {
-            format!(
-                "{} does not end in .a65, .z80 or .s370, so give --cpu 6502, z80 or 370",
-                self.listing.display()
-            )
-        })
+        self.cpu
+            .or(isa_of_file(&self.listing))
+            .or(ca65)
+            .with_context(|| {
+                format!(
+                    "{} does not end in .a65, .z80 or .s370, so give --cpu 6502, z80 or 370",
+                    self.listing.display()
+                )
+            })
     }
 
     fn write(&self, image: &Image, path: &Path) -> Result<()> {

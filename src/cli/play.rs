@@ -173,13 +173,19 @@ fn with_tapes(command: Command, entry: &Entry) -> Command {
     if !has_keypad || !settings(entry).any(|setting| setting.name == PATCH) {
         return command;
     }
-    let save = (Arg::new(SAVE).long(SAVE).value_name("TAPE").requires(KEYPAD))
-        .value_parser(clap::value_parser!(PathBuf))
-        .help("With --keypad: save the program and its game on leaving, and on Ctrl-S");
+    let save = (Arg::new(SAVE)
+        .long(SAVE)
+        .value_name("TAPE")
+        .requires(KEYPAD))
+    .value_parser(clap::value_parser!(PathBuf))
+    .help("With --keypad: save the program and its game on leaving, and on Ctrl-S");
     let keypad = |flag: Arg| {
         let help = flag.get_help().cloned().unwrap_or_default();
-        (flag.action(ArgAction::Set).num_args(0..=1).value_name("TAPE"))
-            .help(format!("{help}; from a saved tape, if one is named"))
+        (flag
+            .action(ArgAction::Set)
+            .num_args(0..=1)
+            .value_name("TAPE"))
+        .help(format!("{help}; from a saved tape, if one is named"))
     };
     command.mut_arg(KEYPAD, keypad).arg(save)
 }

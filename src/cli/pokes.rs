@@ -40,7 +40,9 @@ pub fn run(args: Args) -> Result<Status> {
         anyhow::bail!("{name} is a patch file already, not a tape");
     };
     let edition = configured.setup.edition.kind;
-    let heading = printable(&format!("{name} against Microchess ({edition}): ADDRESS OLD NEW"));
+    let heading = printable(&format!(
+        "{name} against Microchess ({edition}): ADDRESS OLD NEW"
+    ));
     let text = pokes::patch_file(&heading, &tape.changes, &Patch::mccormack()?);
     write!(host::stdout(), "{text}")?;
     Ok(Status::Done)

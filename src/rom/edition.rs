@@ -103,7 +103,10 @@ impl Edition {
         self.addresses.get(name).copied().with_context(|| {
             let hint = (self.lost.get(name))
                 .map(|place| format!(", which the public source has at {place}"));
-            format!("the listing must define the symbol {name}{}", hint.unwrap_or_default())
+            format!(
+                "the listing must define the symbol {name}{}",
+                hint.unwrap_or_default()
+            )
         })
     }
 }

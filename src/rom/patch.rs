@@ -94,7 +94,11 @@ impl Patch {
 
     /// The [pokes](Self::pokes) that do not put back what is there already.
     pub fn changes(&self) -> impl Iterator<Item = (u32, u8, &str)> {
-        (self.pokes.iter().filter(|poke| poke.old != Old::Byte(poke.new))).map(Poke::parts)
+        (self
+            .pokes
+            .iter()
+            .filter(|poke| poke.old != Old::Byte(poke.new)))
+        .map(Poke::parts)
     }
 
     /// Makes every poke, or none if an old value differs.

@@ -125,12 +125,18 @@ impl Control {
             Some(keyword @ (Keyword::If | Keyword::IfDefined | Keyword::IfUndefined)) => {
                 self.conditions.push(Condition {
                     statement: pass.statement(),
-                    branch: if is_active { Branch::NotYet } else { Branch::Past },
+                    branch: if is_active {
+                        Branch::NotYet
+                    } else {
+                        Branch::Past
+                    },
                     has_else: false,
                 });
                 self.branch(pass, keyword, operands)
             }
-            Some(keyword @ (Keyword::ElseIf | Keyword::Else)) => self.branch(pass, keyword, operands),
+            Some(keyword @ (Keyword::ElseIf | Keyword::Else)) => {
+                self.branch(pass, keyword, operands)
+            }
             Some(Keyword::EndIf) => self.conditions.pop().map(drop).context("no IF is open"),
             _ if !is_active => Ok(()),
             Some(Keyword::Macro) => self.define(pass, label, operands),
@@ -161,7 +167,8 @@ impl Control {
 
     /// `NAME MACRO A,B` or `.macro NAME A,B`.
     fn define(&mut self, pass: &mut Pass, label: Option<&str>, operands: &str) -> Result<()> {
-        let (name, parameters) = label.map_or_else(|| first_word(operands), |name| (name, operands));
+        let (name, parameters) =
+            label.map_or_else(|| first_word(operands), |name| (name, operands));
         let name = name.to_ascii_uppercase();
         self.defining = Some(Macro {
             name: name.clone(),
@@ -170,7 +177,10 @@ impl Control {
             ..Macro::default()
         });
         ensure!(is_name(&name, Notation::Micro), "a macro needs a name");
-        ensure!(!self.has_macro(&name), "the macro {name} is already defined");
+        ensure!(
+            !self.has_macro(&name),
+            "the macro {name} is already defined"
+        );
         Ok(())
     }
 
@@ -185,8 +195,12 @@ impl Control {
         self.expansions += 1;
         let expansion = self.expansions;
         let arguments = arguments.into_iter().chain(std::iter::repeat(""));
-        let arguments: HashMap<_, _> =
-            (called.parameters.iter().cloned().zip(arguments.map(str::to_owned))).collect();
+        let arguments: HashMap<_, _> = (called
+            .parameters
+            .iter()
+            .cloned()
+            .zip(arguments.map(str::to_owned)))
+        .collect();
         let lines = (0..called.body.len()).map(move |index| {
             replace_words(&called.body[index], |word| {
                 let upper = word.to_ascii_uppercase();

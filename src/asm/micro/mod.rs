@@ -104,10 +104,14 @@ impl<P: Processor> Micro<P> {
 
     fn split_label<'a>(&self, line: &'a str) -> (Option<&'a str>, &'a str) {
         let text = line.trim_start();
-        let end = text.find(|character: char| character.is_whitespace() || ":=*".contains(character));
+        let end =
+            text.find(|character: char| character.is_whitespace() || ":=*".contains(character));
         let (word, rest) = text.split_at(end.unwrap_or(text.len()));
         let rest = rest.trim_start();
-        if let Some(rest) = rest.strip_prefix(':').filter(|rest| !rest.starts_with(['+', '-'])) {
+        if let Some(rest) = rest
+            .strip_prefix(':')
+            .filter(|rest| !rest.starts_with(['+', '-']))
+        {
             return (Some(word), rest.trim_start());
         }
         let (first, next) = (word.to_ascii_uppercase(), split_operation(rest).0);

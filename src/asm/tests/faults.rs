@@ -90,7 +90,8 @@ fn reports_and_input_have_limits() {
     assert!(report(Isa::Z80, &format!(" DB {}1", "(".repeat(500))).contains("nested"));
     assert!(report(Isa::Z80, &format!(" DB 1{}", "+1".repeat(600))).contains("longer than"));
     assert!(report(Isa::Z80, &"\n".repeat(100_001)).contains("100000 lines"));
-    let doubling = (1..12).map(|n| format!("M{n} MACRO\n{} ENDM\n", format!(" M{}\n", n - 1).repeat(9)));
+    let doubling =
+        (1..12).map(|n| format!("M{n} MACRO\n{} ENDM\n", format!(" M{}\n", n - 1).repeat(9)));
     let doubling = format!("M0 MACRO\n ENDM\n{} M11", doubling.collect::<String>());
     assert!(report(Isa::Z80, &doubling).contains("with its macros"));
 }

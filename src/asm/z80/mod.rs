@@ -157,7 +157,10 @@ fn fill_in(pass: &mut Pass, form: &Form, operands: &[Operand]) -> Result<Vec<u8>
 fn displacement(pass: &mut Pass, text: &str) -> Result<u8> {
     let byte = pass.number(text, -0x80..=0xFF, "a displacement")? as u8;
     if (text.trim_start_matches('+').trim().parse()).is_ok_and(|decimal: u8| decimal > 0x7F) {
-        pass.warn(format!("a displacement has a sign, so {byte} means {}", byte as i8));
+        pass.warn(format!(
+            "a displacement has a sign, so {byte} means {}",
+            byte as i8
+        ));
     }
     Ok(byte)
 }

@@ -48,7 +48,11 @@ impl Ram {
     /// The stretches where nothing answers.
     pub(super) fn vacant(&self) -> Vec<Range<u32>> {
         let upper = UPPER.take(if self.has_upper() { usize::MAX } else { 0 });
-        let lower = if self.expansion { EXPANSION.end } else { EXPANSION.start }..DEVICES.start;
+        let lower = if self.expansion {
+            EXPANSION.end
+        } else {
+            EXPANSION.start
+        }..DEVICES.start;
         let mut stretches: Vec<Range<u32>> = Vec::new();
         for address in lower.chain(upper).filter(|&address| !self.has(address)) {
             match stretches.last_mut() {

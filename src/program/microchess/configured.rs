@@ -143,7 +143,9 @@ impl ConfiguredImage {
     }
 
     pub fn stored_opening(&self) -> Opening {
-        Opening(std::array::from_fn(|i| self.byte(self.at.opening + i as u32)))
+        Opening(std::array::from_fn(|i| {
+            self.byte(self.at.opening + i as u32)
+        }))
     }
 
     pub fn byte(&self, address: u32) -> u8 {

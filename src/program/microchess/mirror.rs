@@ -44,7 +44,9 @@ pub fn switch_on(spec: &Spec, side: Option<Color>) -> Result<KeypadProgram> {
         clock: kim1::CLOCK,
         title: format!("{} ({kind}) on the keypad of a KIM-1", spec.label()),
         greeting: match kind {
-            _ if saved.is_some() => "The game goes on. Key a move, or PC for its own; C begins anew.",
+            _ if saved.is_some() => {
+                "The game goes on. Key a move, or PC for its own; C begins anew."
+            }
             EditionKind::Replica => "Press C to begin. For the original: relive roms download",
             _ => "Press C to begin.",
         },

@@ -74,7 +74,9 @@ pub fn load(name: &str, text: &str) -> Result<Option<Image>> {
 /// Whether the text has a line of paper tape or Intel HEX, sound or not.
 pub fn has_records(text: &str) -> bool {
     let text = &text.replace('\r', "\n");
-    [tape::read, intel_hex::read].iter().any(|read| !matches!(read(text), Ok(None)))
+    [tape::read, intel_hex::read]
+        .iter()
+        .any(|read| !matches!(read(text), Ok(None)))
 }
 
 fn binary(image: &Image) -> Vec<u8> {

@@ -32,7 +32,8 @@ pub fn read_with_remark(text: &str) -> Result<Option<(Image, Option<String>)>> {
         }
     }
     if unclosed > 0 {
-        remark = Some("it may be cut off: its last record, which starts with ;00, is missing".into());
+        remark =
+            Some("it may be cut off: its last record, which starts with ;00, is missing".into());
     }
     Ok((!image.is_empty()).then_some((image, remark)))
 }

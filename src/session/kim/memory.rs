@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::asm::Image;
-use crate::host::{self, fs};
-use crate::program::Spec;
 use crate::host::files::{MEGABYTE, check_outputs, exists, read_text, update_atomically};
+use crate::host::{self, fs};
 use crate::machine::Machine;
 use crate::machine::kim1::Ram;
+use crate::program::Spec;
 use crate::rom::format::{self, Format};
 use crate::support::text::printable;
 
@@ -152,10 +152,14 @@ impl Punch {
         if !self.ranges.is_empty() {
             return self.ranges.clone();
         }
-        let boards = (self.ram.expansion.then_some(EXPANSION)).into_iter().chain(self.ram.boards.clone());
+        let boards = (self.ram.expansion.then_some(EXPANSION))
+            .into_iter()
+            .chain(self.ram.boards.clone());
         let in_use = boards.filter_map(|board| {
             let last = (board.clone().rev()).find(|&at| self.ram.has(at) && kim.peek(at) != 0)?;
-            let end = (last..=last | 0xFF).take_while(|&at| self.ram.has(at)).last()?;
+            let end = (last..=last | 0xFF)
+                .take_while(|&at| self.ram.has(at))
+                .last()?;
             Some(*board.start()..=end)
         });
         USERS_RAM.into_iter().chain(in_use).collect()

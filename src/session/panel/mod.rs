@@ -226,7 +226,9 @@ impl PanelSession {
     /// Why a program that was written for a larger machine may go wrong here.
     pub fn memory_hint(&self) -> Option<String> {
         let address = self.machine.stray_store()?;
-        Some(format!("The program stored at {address:04X}, but there is no RAM; try --ram 2000-9FFF"))
+        Some(format!(
+            "The program stored at {address:04X}, but there is no RAM; try --ram 2000-9FFF"
+        ))
     }
 
     /// What the teletype has printed since the last call: plain characters and line feeds.

@@ -51,7 +51,10 @@ impl View<'_> {
                 .areas(frame.area());
         let name = printable(&self.panel.title);
         frame.render_widget(Line::styled(name, self.theme.accent()), title);
-        frame.render_widget(Paragraph::new(self.status()).wrap(Wrap { trim: true }), status);
+        frame.render_widget(
+            Paragraph::new(self.status()).wrap(Wrap { trim: true }),
+            status,
+        );
         frame.render_widget(self.key_line(), keys);
         if self.panel.has_teletype() {
             let skipped = self.paper.len().saturating_sub(body.height.into());
@@ -154,7 +157,14 @@ impl View<'_> {
         if !self.panel.has_teletype() {
             keys.push(("^F", &speed));
         }
-        keys.extend((self.panel.machine.has_tapes()).then_some(("^S", if self.panel.has_teletype() { "save" } else { "save tape" })));
+        keys.extend((self.panel.machine.has_tapes()).then_some((
+            "^S",
+            if self.panel.has_teletype() {
+                "save"
+            } else {
+                "save tape"
+            },
+        )));
         keys.push(("^C", "quit"));
         self.theme.keys(keys)
     }
