@@ -75,6 +75,7 @@ pub fn run(args: Args) -> Result<Status> {
         }),
         teletype: args.teletype,
         punch: Punch {
+            with_last_digits: false,
             file: args.save,
             ranges: args.range,
             ram: Ram {

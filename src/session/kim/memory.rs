@@ -18,6 +18,9 @@ use crate::support::text::printable;
 pub type Range = RangeInclusive<u32>;
 
 const EXPANSION: Range = 0x0400..=0x13FF;
+/// The right of the display, which a stored opening takes for the last move. The other four
+/// digits are the pointer by which the monitor loads a tape.
+const LAST_DIGITS: Range = 0x00F9..=0x00F9;
 /// The board's RAM without the monitor's bytes and the top of its stack, which a tape could not
 /// overwrite while the monitor loads it.
 const USERS_RAM: [Range; 4] = [
@@ -74,6 +77,8 @@ pub struct Punch {
     pub file: Option<PathBuf>,
     /// Empty for all of the user's RAM.
     pub ranges: Vec<Range>,
+    /// Whether all of the user's RAM includes [`LAST_DIGITS`].
+    pub with_last_digits: bool,
     pub ram: Ram,
     /// The command that loads the tape, in words, without the tape's name.
     pub loader: Vec<String>,
@@ -96,6 +101,7 @@ impl Punch {
         Ok(Self {
             file,
             ranges: Vec::new(),
+            with_last_digits: true,
             ram: Ram::EXPANDED,
             loader,
         })
@@ -162,6 +168,7 @@ impl Punch {
                 .last()?;
             Some(*board.start()..=end)
         });
-        USERS_RAM.into_iter().chain(in_use).collect()
+        let digits = self.with_last_digits.then_some(LAST_DIGITS);
+        USERS_RAM.into_iter().chain(digits).chain(in_use).collect()
     }
 }
