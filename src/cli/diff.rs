@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Status;
-use crate::ui::report;
+use super::{Status, flags};
+use crate::ui::report::{self, Format};
 
 const EXAMPLES: &str = "\
 Examples:
   relive suite microchess --out plain.jsonl
   relive suite microchess:patched --out patched.jsonl
   relive diff plain.jsonl patched.jsonl
+  relive diff plain.jsonl patched.jsonl --fail-on loss --format junit
 
-Exit status: 0 nothing differs; 1 something does; 2 a file could not be read.";
+Exit status: 0 passed; 1 something differs, or with --fail-on loss is lost; 2 a file could not be read.";
 
 /// Compare two stored runs, position by position
 #[derive(clap::Args)]
@@ -26,13 +27,16 @@ pub struct Args {
     /// The run to compare with it
     #[arg(value_name = "B.jsonl")]
     new: PathBuf,
+
+    #[command(flatten)]
+    gate: flags::Gate,
+
+    /// How to write the differences
+    #[arg(long, default_value = "table", ignore_case = true)]
+    format: Format,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let differs = report::diff(&args.old, &args.new)?;
-    Ok(if differs {
-        Status::Differs
-    } else {
-        Status::Done
-    })
+    let fails = report::diff(&args.old, &args.new, args.gate.into(), args.format)?;
+    Ok(if fails { Status::Differs } else { Status::Done })
 }

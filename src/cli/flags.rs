@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use crate::harness::suite::baseline::{self, FailOn, Field};
 use crate::host::threads::cores;
 use crate::program::Spec;
 use crate::support::text::printable_lines;
@@ -17,6 +18,35 @@ pub struct Jobs {
 impl Jobs {
     pub fn count(&self) -> usize {
         self.jobs.map_or_else(cores, usize::from)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Gate {
+    /// Compare only these fields [default: all]
+    #[arg(
+        long,
+        value_name = "FIELD,...",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
+    compare: Vec<Field>,
+    /// Which differences give status 1, and fail in JUnit
+    #[arg(
+        long,
+        value_name = "WHAT",
+        default_value = "change",
+        ignore_case = true
+    )]
+    fail_on: FailOn,
+}
+
+impl From<Gate> for baseline::Gate {
+    fn from(Gate { compare, fail_on }: Gate) -> Self {
+        Self {
+            fields: compare,
+            fail_on,
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! `relive suite`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::builder::PossibleValue;
 
 use super::{Status, flags};
+use crate::harness::suite::baseline::Gate;
 use crate::harness::suite::rating::RatingRule;
 use crate::harness::suite::{Selection, Suite, SuiteConfig};
 use crate::host::files::check_outputs;
@@ -18,6 +19,7 @@ Examples:
   relive suite sargon:ply=3 tech3 --only 1-50,141 --html report.html
   relive suite tech3 --suite mine.epd --format jsonl --out before.jsonl
   relive suite tech3:listing=mine.asm --suite mine.epd --baseline before.jsonl
+  relive suite --baseline old.jsonl --fail-on loss --out new.jsonl --out junit.xml
   relive suite --baseline reference
 
 Exit status: 0 done; 1 the results differ from the baseline; 2 could not run, or a record was broken.";
@@ -25,6 +27,8 @@ Exit status: 0 done; 1 the results differ from the baseline; 2 could not run, or
 /// Run programs over a suite of problems
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("compare", |flag| flag.requires("baseline")))]
+#[command(mut_arg("fail_on", |flag| flag.requires("baseline")))]
 pub struct Args {
     #[arg(
         value_name = "PROGRAM",
@@ -34,7 +38,7 @@ pub struct Args {
     )]
     programs: Vec<Spec>,
 
-    /// EPD, one FEN a line, or PGN [default: the 300 Win at Chess problems]
+    /// EPD, one FEN a line, or PGN; - for standard input [default: the 300 Win at Chess problems]
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
 
@@ -50,9 +54,9 @@ pub struct Args {
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
 
-    /// Write the results here; until the run ends, its records are in FILE.partial
+    /// Write the results here, and to any further --out; until the run ends, its records are in FILE.partial
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    out: Vec<PathBuf>,
 
     /// Finish an interrupted run of the same command
     #[arg(long, requires = "out")]
@@ -65,6 +69,9 @@ pub struct Args {
     /// Print only what differs from a stored run, or from `reference`: the originals' figures
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+
+    #[command(flatten)]
+    gate: flags::Gate,
 
     /// Give Kaufman's problem rating, from machine seconds
     #[arg(long)]
@@ -107,12 +114,6 @@ fn positive(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Args {
-    fn format(&self) -> Option<Format> {
-        let wants_table = self.out.is_some() || self.baseline.is_none();
-        (self.format.or_else(|| Format::of_file(self.out.as_ref()?)))
-            .or(wants_table.then_some(Format::Table))
-    }
-
     fn rule(&self) -> Option<RatingRule> {
         (self.rating || self.rating_k.or(self.rating_limit).is_some()).then(|| RatingRule {
             k: self.rating_k.unwrap_or(RatingRule::BT.k),
@@ -121,38 +122,31 @@ impl Args {
     }
 }
 
-pub fn run(mut args: Args) -> Result<Status> {
-    args.out.take_if(|out| out.as_os_str() == "-");
-    check_outputs(args.out.iter().chain(&args.html))?;
-    let ending = args.out.as_deref().and_then(Path::extension);
-    ensure!(
-        args.format.is_some() || !ending.is_some_and(|end| end.eq_ignore_ascii_case("html")),
-        "--out writes no page; use --html FILE"
-    );
+pub fn run(args: Args) -> Result<Status> {
+    let rating = args.rule();
+    let gate = Gate::from(args.gate);
+    let fail_on = args.baseline.is_some().then_some(gate.fail_on);
+    let destinations = Destinations::new(&args.out, args.format, args.html, fail_on)?;
+    check_outputs(destinations.files())?;
     let suite = match &args.suite {
         Some(path) => Suite::open(path, args.every_move)?,
         None => Suite::builtin(),
     };
-    let format = args.format();
-    let mut reporter = Reporter::new(Destinations {
-        format,
-        out: args.out.clone(),
-        html: args.html.clone(),
-        has_baseline: args.baseline.is_some(),
-    });
+    let main_file = destinations.main_file();
     let config = SuiteConfig {
         selection: Selection::new(&args.only, &suite)?,
         suite,
         jobs: args.jobs.count(),
-        rating: args.rule(),
+        rating,
+        gate,
         programs: args.programs,
-        out: args.out,
-        out_holds_records: format == Some(Format::Jsonl),
+        out: main_file.map(|(path, _)| path.to_owned()),
+        out_holds_records: main_file.is_some_and(|(_, holds_records)| holds_records),
         resume: args.resume,
         baseline: args.baseline,
     };
-    let run = config.run(&mut reporter)?;
-    Ok(match (run.survey.broken, run.differs()) {
+    let run = config.run(&mut Reporter::new(destinations))?;
+    Ok(match (run.survey.broken, run.fails()) {
         (1.., _) => Status::Refused,
         (0, true) => Status::Differs,
         (0, false) => Status::Done,

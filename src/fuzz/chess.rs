@@ -123,9 +123,11 @@ fn stored_runs() {
         let pairs = [(sound.path(), input.path), (input.path, input.path)];
         pairs.into_iter().all(|(old, new)| {
             let mut printer = Printer::new(io::sink());
-            let tally = baseline::diff(old, new, |difference| printer.print(&difference));
+            let tally = baseline::diff(old, new, Default::default(), |_, difference| {
+                difference.map_or(Ok(()), |found| printer.print(found))
+            });
             // An agreement would be announced on standard error.
-            tally.is_ok_and(|tally| tally.differences() == 0 || printer.conclude(&tally).unwrap())
+            tally.is_ok_and(|tally| tally.differences() == 0 || printer.conclude(&tally).is_ok())
         })
     });
 }

@@ -53,6 +53,20 @@ pub fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
+/// One line of JSON that cannot steer a terminal, with its line end.
+pub fn json_line(data: &impl serde::Serialize) -> String {
+    let json = serde_json::to_string(data).expect("our records hold only text and numbers");
+    let mut line = String::with_capacity(json.len() + 1);
+    for character in json.chars() {
+        // JSON escapes only the control characters below a space.
+        match is_control(character) {
+            true => line += &format!("\\u{:04x}", u32::from(character)),
+            false => line.push(character),
+        }
+    }
+    line + "\n"
+}
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     match number / 1000 {

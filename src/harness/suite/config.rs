@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::baseline::{Comparison, Difference};
+use super::baseline::{Comparison, Difference, Gate};
 use super::rating::RatingRule;
 use super::{Entrant, Journal, Row, Run, Selection, Suite, Survey, search_all};
 use crate::host::files::is_stream;
@@ -22,6 +22,7 @@ pub struct SuiteConfig {
     pub resume: bool,
     /// A file, or the word `reference`.
     pub baseline: Option<PathBuf>,
+    pub gate: Gate,
     pub rating: Option<RatingRule>,
 }
 
@@ -93,9 +94,10 @@ impl SuiteConfig {
     }
 
     fn comparison(&self, entrants: &[Entrant]) -> Result<Option<Comparison>> {
+        let (gate, is_partial) = (self.gate.clone(), !self.selection.is_everything());
         let open = |path: &Path| match path.to_str() {
-            Some("reference") => Comparison::with_reference(entrants),
-            _ => Comparison::with_file(path, entrants, !self.selection.is_everything()),
+            Some("reference") => Comparison::with_reference(entrants, gate),
+            _ => Comparison::with_file(path, entrants, is_partial, gate),
         };
         self.baseline.as_deref().map(open).transpose()
     }

@@ -6,7 +6,7 @@ use super::{Entrant, Problem};
 use crate::chess;
 use crate::program::{self, Answer, Outcome};
 use crate::rom::EditionKind;
-use crate::support::text::is_control;
+use crate::support::text::json_line;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -67,16 +67,7 @@ impl Record {
 
     /// One line of a stored run, with its line end.
     pub fn json_line(&self) -> String {
-        let json = serde_json::to_string(self).expect("a record holds only text and numbers");
-        let mut line = String::with_capacity(json.len() + 1);
-        for character in json.chars() {
-            // JSON escapes only the control characters below a space.
-            match is_control(character) {
-                true => line += &format!("\\u{:04x}", u32::from(character)),
-                false => line.push(character),
-            }
-        }
-        line + "\n"
+        json_line(self)
     }
 
     /// The move for a reader, or else the outcome.

@@ -46,7 +46,7 @@ impl Run {
         }
     }
 
-    pub fn differs(&self) -> bool {
-        (self.tally.as_ref()).is_some_and(|tally| tally.differences() > 0)
+    pub fn fails(&self) -> bool {
+        self.tally.as_ref().is_some_and(BaselineTally::fails)
     }
 }

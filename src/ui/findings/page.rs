@@ -11,6 +11,8 @@ use crate::ui::html::{Axis, Mark, Plot, Series};
 #[template(path = "findings/page.html")]
 struct Page<'a> {
     report: &'a Report,
+    /// Those that the findings have, each once.
+    verdicts: Vec<ClaimVerdict>,
     /// Each with its title.
     plots: Vec<(&'a str, String)>,
 }
@@ -18,7 +20,15 @@ struct Page<'a> {
 pub fn page(report: &Report) -> Result<String> {
     let plots = (report.graphs.iter()).map(|graph| Ok((&*graph.title, plot(graph).svg()?)));
     let plots = plots.collect::<Result<_>>()?;
-    Ok(Page { report, plots }.render()?)
+    let mut verdicts: Vec<_> = report.findings.iter().map(|found| found.verdict).collect();
+    verdicts.sort_by_key(|&verdict| verdict as u8);
+    verdicts.dedup();
+    Ok(Page {
+        report,
+        verdicts,
+        plots,
+    }
+    .render()?)
 }
 
 fn plot(graph: &Graph) -> Plot {
@@ -43,7 +53,25 @@ fn colour(verdict: &ClaimVerdict) -> &'static str {
     match verdict {
         ClaimVerdict::Matches | ClaimVerdict::Supported => "good",
         ClaimVerdict::Differs => "bad",
-        ClaimVerdict::NotSupported => "refuted",
+        ClaimVerdict::NotSupported => "caution",
         _ => "quiet",
+    }
+}
+
+fn meaning(verdict: &ClaimVerdict) -> &'static str {
+    match verdict {
+        ClaimVerdict::Matches => "Our figure is the published one, as it must be.",
+        ClaimVerdict::Differs => {
+            "Our figure should be the published one and is not: a fault of relive or of the edition."
+        }
+        ClaimVerdict::Supported => "What we measured bears the author's claim out.",
+        ClaimVerdict::NotSupported => {
+            "What we measured speaks against the claim. That is a result, and no fault of the run."
+        }
+        ClaimVerdict::Inconclusive => {
+            "The 95% interval allows both the claim and its opposite. More games would narrow it."
+        }
+        ClaimVerdict::Measured => "Our own figure. There is no published one to judge it by.",
+        ClaimVerdict::Published => "Only quoted, since we cannot run that program.",
     }
 }

@@ -5,6 +5,8 @@ import { make, makeSvg, parts } from "./dom.js";
 /** @type {Record<string, string>} */
 const ROLES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 const FILES = "abcdefgh";
+/** For an arrow that is no program's in particular. */
+export const GREEN = "#15781b";
 
 /**
  * @typedef {object} Arrow
@@ -111,8 +113,9 @@ function drawArrows(arrows, isFlipped) {
 }
 
 /**
- * Draws each `.board` that has a `data-fen`, with the move in its `data-move` marked.
- * That happens as it comes into view, because a report may hold thousands.
+ * Draws each `.board` that has a `data-fen`, with the move in its `data-move` marked and an arrow
+ * for each in its `data-arrows`. That happens as it comes into view, because a report may hold
+ * thousands.
  * @param {ParentNode} root
  */
 export function drawDiagrams(root) {
@@ -120,7 +123,9 @@ export function drawDiagrams(root) {
     (entries) => {
       for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
         const board = /** @type {HTMLElement} */ (target);
-        drawBoard(board, menOf(board.dataset.fen ?? ""), { move: board.dataset.move });
+        const { fen = "", move, arrows: moves = "" } = board.dataset;
+        const arrows = moves.split(" ").map((move) => ({ move, colour: GREEN }));
+        drawBoard(board, menOf(fen), { move, arrows });
         observer.unobserve(board);
       }
     },

@@ -1,27 +1,26 @@
 //! What a comparison found, in words.
 
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::Result;
 
 use super::figures;
 use super::output::IgnoreBrokenPipe;
 use super::table::spaced_table;
-use crate::harness::suite::baseline::{self, BaselineTally, Change, Difference, Movement};
+use crate::harness::suite::baseline::{BaselineTally, Change, Difference, FailOn, Movement};
 use crate::host;
 use crate::support::text::{counted, grouped, printable};
 
 /// What differs, without the name of the record.
 pub fn describe(difference: &Difference) -> String {
     match difference {
-        Difference::Changed { old, new, changes } => {
-            let movement = match [old.solved, new.solved].map(|solved| solved == Some(true)) {
-                [false, true] => "newly solved: ",
-                [true, false] => "lost: ",
+        Difference::Changed { changes, .. } => {
+            let movement = match (difference.is_gain(), difference.is_loss()) {
+                (true, _) => "newly solved: ",
+                (_, true) => "lost: ",
                 _ => "",
             };
-            let spell = |Change { field, old, new }: &Change| format!("{field} {old} -> {new}");
+            let spell = |Change { name, old, new, .. }: &Change| format!("{name} {old} -> {new}");
             let changes: Vec<_> = changes.iter().map(spell).collect();
             format!("{movement}{}", changes.join("; "))
         }
@@ -62,8 +61,8 @@ impl Printer {
         self.write(&(printable(&line(difference)) + "\n"))
     }
 
-    /// The totals if anything differs, and on standard error what was compared. True if so.
-    pub fn conclude(&mut self, tally: &BaselineTally) -> Result<bool> {
+    /// The totals if anything differs, and on standard error what was compared.
+    pub fn conclude(&mut self, tally: &BaselineTally) -> Result<()> {
         let differs = tally.differences() > 0;
         if differs {
             self.write(&format!(
@@ -76,7 +75,7 @@ impl Printer {
         for remark in agreed.into_iter().chain(remarks(tally)) {
             let _ = writeln!(host::stderr(), "{remark}");
         }
-        Ok(differs)
+        Ok(())
     }
 }
 
@@ -157,12 +156,9 @@ pub fn remarks(tally: &BaselineTally) -> Vec<String> {
         let records = counted(tally.across_editions, "record");
         format!("Cycles were not compared in {records}, since the editions differ.")
     });
-    rows.into_iter().chain(editions).collect()
-}
-
-/// Prints how two stored runs differ. True if they do.
-pub fn diff(old: &Path, new: &Path) -> Result<bool> {
-    let mut printer = Printer::new(host::stdout());
-    let tally = baseline::diff(old, new, |difference| printer.print(&difference))?;
-    printer.conclude(&tally)
+    let verdict = (tally.gate.fail_on == FailOn::Loss).then(|| match tally.losses {
+        0 => "Passed: no solved problem was lost.".to_owned(),
+        losses => format!("Failed: {} lost.", counted(losses, "solved problem")),
+    });
+    rows.into_iter().chain(editions).chain(verdict).collect()
 }

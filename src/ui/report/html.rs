@@ -5,6 +5,7 @@ use askama::Template;
 use shakmaty::Position;
 
 use super::{Layout, Run, differences, figures, rating};
+use crate::chess::{san, uci};
 use crate::harness::suite::baseline::Difference;
 use crate::harness::suite::rating::Times;
 use crate::harness::suite::{Record, Row};
@@ -16,12 +17,14 @@ const ROWS: &str = "<!-- rows -->";
 /// More points than this add bytes, but nothing that can be seen.
 const MAX_STEPS: usize = 500;
 /// The summary counts them all.
-const MAX_MISSING: usize = 1000;
+const MAX_LISTED: usize = 1000;
 
 pub fn layout(run: &Run) -> Box<dyn Layout> {
     Box::new(Html {
         times: vec![Times::new(f64::INFINITY); run.entrants.len()],
         missing: Vec::new(),
+        lost: Vec::new(),
+        gained: Vec::new(),
     })
 }
 
@@ -29,6 +32,18 @@ struct Html {
     times: Vec<Times>,
     /// The records that only the baseline has, which get no row.
     missing: Vec<String>,
+    lost: Vec<Swing>,
+    gained: Vec<Swing>,
+}
+
+/// A problem that was lost, or is newly solved.
+struct Swing {
+    /// Of its row.
+    number: u64,
+    id: String,
+    program: String,
+    old: String,
+    new: String,
 }
 
 #[derive(Template)]
@@ -42,6 +57,8 @@ struct Page<'a> {
     comparison: Vec<String>,
     movements: Vec<Vec<Vec<String>>>,
     missing: &'a [String],
+    /// Each list with its title and class.
+    swings: [(&'static str, &'static str, &'a [Swing]); 2],
     plot: Option<String>,
     programs: Vec<String>,
 }
@@ -53,8 +70,8 @@ struct PositionRow<'a> {
     id: String,
     fen: &'a str,
     mover: &'static str,
-    expected: String,
-    marked: String,
+    /// Each as it is written, in coordinates, and whether it is one to avoid.
+    answers: Vec<(String, String, bool)>,
     cells: Vec<Cell<'a>>,
 }
 
@@ -62,10 +79,44 @@ struct Cell<'a> {
     record: &'a Record,
     /// `solved`, `missed` or `unscored`.
     state: &'static str,
-    difference: Option<String>,
+    difference: Option<&'a Difference>,
+}
+
+impl Cell<'_> {
+    /// The baseline's record, if that has another move.
+    fn former(&self) -> Option<&Record> {
+        self.difference?.sides()[0].filter(|old| old.best != self.record.best)
+    }
+
+    /// The classes by which `page.js` filters and ranks a difference.
+    fn kinds(&self) -> &'static str {
+        match self.difference {
+            None => "",
+            Some(difference) if difference.is_loss() => "changed lost",
+            Some(difference) if difference.is_gain() => "changed gained",
+            Some(_) => "changed",
+        }
+    }
 }
 
 impl Html {
+    fn note_swing(&mut self, number: u64, difference: &Difference) {
+        let list = match difference {
+            _ if difference.is_loss() => &mut self.lost,
+            _ if difference.is_gain() => &mut self.gained,
+            _ => return,
+        };
+        if let ([Some(old), Some(new)], true) = (difference.sides(), list.len() < MAX_LISTED) {
+            list.push(Swing {
+                number,
+                id: new.id.clone(),
+                program: new.program.clone(),
+                old: old.choice(),
+                new: new.choice(),
+            });
+        }
+    }
+
     /// The page before and after its rows.
     fn halves(&self, run: &Run) -> Result<(String, String)> {
         let mut tables = vec![figures::totals(run), figures::same_moves(run)];
@@ -95,6 +146,10 @@ impl Html {
             comparison,
             movements: run.tally.iter().flat_map(differences::movements).collect(),
             missing: &self.missing,
+            swings: [
+                ("Lost", "bad", &self.lost),
+                ("Newly solved", "good", &self.gained),
+            ],
             plot: self.plot(run)?,
             programs: (0..run.entrants.len())
                 .map(|index| run.name(index))
@@ -109,15 +164,20 @@ impl Html {
 
     /// None if nothing was solved on a machine.
     fn plot(&self, run: &Run) -> Result<Option<String>> {
-        let timed = (self.times.iter().enumerate()).filter(|(_, times)| !times.solved.is_empty());
-        let series: Vec<_> = timed
-            .map(|(index, times)| Series {
-                name: printable(&run.name(index)),
-                mark: Mark::Line,
-                points: staircase(&times.ascending()),
-                intervals: Vec::new(),
-            })
-            .collect();
+        let line = |name: String, mark, times: &Times| Series {
+            name,
+            mark,
+            points: staircase(&times.ascending()),
+            intervals: Vec::new(),
+        };
+        let mut series = Vec::new();
+        for (index, times) in self.times.iter().enumerate() {
+            let baseline = run.tally.as_ref().and_then(|tally| tally.times.get(&index));
+            if (baseline.into_iter().chain([times])).any(|times| !times.solved.is_empty()) {
+                series.push(line(run.name(index), Mark::Line, times));
+                series.extend(baseline.map(|old| line("its baseline".into(), Mark::Dashes, old)));
+            }
+        }
         let axis = |title: &str, logarithmic| Axis {
             title: title.to_owned(),
             logarithmic,
@@ -135,7 +195,7 @@ impl Html {
 fn staircase(ascending: &[f64]) -> Vec<(f64, f64)> {
     let mut solved = 0;
     let steps = ascending
-        .chunks(ascending.len().div_ceil(MAX_STEPS))
+        .chunks(ascending.len().div_ceil(MAX_STEPS).max(1))
         .flat_map(|step| {
             solved += step.len();
             [solved - step.len(), solved].map(|count| (step[step.len() - 1], count as f64))
@@ -164,31 +224,32 @@ impl Layout for Html {
                 Some(false) => "missed",
                 None => "unscored",
             },
-            difference: changes
-                .get(index)
-                .and_then(|c| c.as_ref().map(differences::describe)),
+            difference: changes.get(index).and_then(Option::as_ref),
+        });
+        for difference in changes.iter().flatten() {
+            self.note_swing(run.totals.positions, difference);
+        }
+        let answers = [
+            (&problem.answers.best, false),
+            (&problem.answers.avoid, true),
+        ];
+        let answers = answers.into_iter().flat_map(|(moves, is_avoided)| {
+            (moves.iter()).map(move |&step| (san(&problem.position, step), uci(step), is_avoided))
         });
         let row = PositionRow {
             number: run.totals.positions,
             id: printable(&problem.id),
             fen: &problem.fen,
             mover: problem.position.turn().fold_wb("White", "Black"),
-            expected: problem.expected(),
-            marked: problem
-                .answers
-                .best
-                .first()
-                .copied()
-                .map(crate::chess::uci)
-                .unwrap_or_default(),
+            answers: answers.collect(),
             cells: cells.collect(),
         };
         Ok(row.render()? + "\n")
     }
 
-    fn missing(&mut self, difference: &Difference) -> Result<String> {
-        if self.missing.len() < MAX_MISSING {
-            self.missing.push(differences::line(difference));
+    fn compared(&mut self, _: &Record, difference: Option<&Difference>) -> Result<String> {
+        if self.missing.len() < MAX_LISTED {
+            self.missing.extend(difference.map(differences::line));
         }
         Ok(String::new())
     }

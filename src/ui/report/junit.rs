@@ -6,14 +6,14 @@ use anyhow::Result;
 use askama::filters::{Html, escape};
 
 use super::{Layout, Run, differences};
-use crate::harness::suite::baseline::Difference;
+use crate::harness::suite::baseline::{Difference, FailOn};
 use crate::harness::suite::{Record, Row};
 use crate::support::text::printable;
 
 #[derive(Default)]
 pub struct Junit {
-    /// Then a case fails by differing from the baseline, and not by missing the answer.
-    has_baseline: bool,
+    /// With a baseline, this is what fails a case, and not missing the answer.
+    gate: Option<FailOn>,
     tests: usize,
     failures: usize,
     errors: usize,
@@ -46,11 +46,18 @@ enum Ending {
 }
 
 impl Junit {
-    pub fn new(has_baseline: bool) -> Self {
+    pub fn new(gate: Option<FailOn>) -> Self {
         Self {
-            has_baseline,
+            gate,
             ..Self::default()
         }
+    }
+
+    fn judge(&self, difference: Option<&Difference>) -> Ending {
+        let failing = difference.filter(|found| self.gate.is_some_and(|gate| gate.fails(found)));
+        failing.map_or(Ending::Passed, |found| {
+            Ending::Failed(differences::describe(found))
+        })
     }
 
     fn case(&mut self, record: &Record, ending: Ending) -> String {
@@ -94,8 +101,7 @@ impl Layout for Junit {
         let mut cases = String::new();
         for (index, record) in row.records.iter().enumerate() {
             let ending = match (differences.get(index), record.solved) {
-                (Some(Some(difference)), _) => Ending::Failed(differences::describe(difference)),
-                _ if self.has_baseline => Ending::Passed,
+                (Some(difference), _) => self.judge(difference.as_ref()),
                 _ if record.is_breakdown() => Ending::Error(record.choice()),
                 (_, Some(true)) => Ending::Passed,
                 (_, Some(false)) => Ending::Failed(format!(
@@ -111,11 +117,8 @@ impl Layout for Junit {
         Ok(cases)
     }
 
-    fn missing(&mut self, difference: &Difference) -> Result<String> {
-        Ok(self.case(
-            difference.record(),
-            Ending::Failed(differences::describe(difference)),
-        ))
+    fn compared(&mut self, record: &Record, difference: Option<&Difference>) -> Result<String> {
+        Ok(self.case(record, self.judge(difference)))
     }
 
     fn closing(&self, run: &Run) -> Result<String> {

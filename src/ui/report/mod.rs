@@ -1,5 +1,7 @@
 //! The results of `solve`, `suite` and `diff`, in every format.
 
+mod destinations;
+mod diff;
 pub mod differences;
 mod figures;
 mod html;
@@ -15,10 +17,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::harness::suite::baseline::Difference;
-use crate::harness::suite::{Row, Run};
-pub use differences::diff;
-pub use reporter::{Destinations, Reporter};
+use crate::harness::suite::baseline::{Difference, FailOn};
+use crate::harness::suite::{Record, Row, Run};
+pub use destinations::Destinations;
+pub use diff::diff;
+pub use reporter::Reporter;
 pub use solution::solve;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,12 +42,13 @@ impl Format {
         }
     }
 
-    fn layout(self, has_baseline: bool) -> Box<dyn Layout> {
+    /// `gate` is None without a baseline.
+    fn layout(self, gate: Option<FailOn>) -> Box<dyn Layout> {
         match self {
             Self::Table => Box::new(table::SideBySide),
             Self::Jsonl => Box::new(records::JsonLines),
             Self::Csv => Box::new(records::Csv),
-            Self::Junit => Box::new(junit::Junit::new(has_baseline)),
+            Self::Junit => Box::new(junit::Junit::new(gate)),
         }
     }
 }
@@ -61,10 +65,17 @@ trait Layout {
     }
 
     /// `differences` is empty, or has one place for each record.
-    fn row(&mut self, run: &Run, row: &Row, differences: &[Option<Difference>]) -> Result<String>;
+    fn row(
+        &mut self,
+        _run: &Run,
+        _row: &Row,
+        _differences: &[Option<Difference>],
+    ) -> Result<String> {
+        Ok(String::new())
+    }
 
-    /// A record that only the baseline has.
-    fn missing(&mut self, _difference: &Difference) -> Result<String> {
+    /// A record that has no row: one of two stored runs, or one that only the baseline has.
+    fn compared(&mut self, _record: &Record, _difference: Option<&Difference>) -> Result<String> {
         Ok(String::new())
     }
 

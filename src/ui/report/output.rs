@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Layout, Run};
-use crate::harness::suite::Row;
 use crate::harness::suite::baseline::Difference;
+use crate::harness::suite::{Record, Row};
 use crate::host::files::{is_stream, write_atomically_from};
 use crate::host::fs::File;
 
@@ -105,8 +105,8 @@ impl Output {
         self.write(&text)
     }
 
-    pub fn missing(&mut self, difference: &Difference) -> Result<()> {
-        let text = self.layout.missing(difference)?;
+    pub fn compared(&mut self, record: &Record, difference: Option<&Difference>) -> Result<()> {
+        let text = self.layout.compared(record, difference)?;
         self.write(&text)
     }
 

@@ -39,7 +39,7 @@ impl Layout for Csv {
 }
 
 /// Text that a spreadsheet will not run as a formula, even where it splits cells at semicolons.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     let guard = |part: &str| match part.trim_start_matches([' ', '"']).chars().next() {
         Some('=' | '+' | '-' | '@') => format!("'{part}"),
         _ => part.to_owned(),

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 use std::io::Write;
-use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::differences::Printer;
-use super::output::{IgnoreBrokenPipe, Output};
+use super::output::Output;
 use super::table::spaced_table;
-use super::{Format, html, rating};
+use super::{Destinations, rating};
 use crate::harness::suite::baseline::Difference;
 use crate::harness::suite::{Row, Run, SuiteListener, Survey};
 use crate::host::progress::Bar;
@@ -20,43 +19,6 @@ use crate::ui::table::paragraph;
 
 /// For each program and outcome. The records tell of the rest.
 const MAX_NOTES: usize = 10;
-
-/// Where the results go.
-pub struct Destinations {
-    /// None if only differences are wanted.
-    pub format: Option<Format>,
-    pub out: Option<PathBuf>,
-    pub html: Option<PathBuf>,
-    pub has_baseline: bool,
-}
-
-impl Destinations {
-    /// A reader who has seen enough ends the run, unless a file or a comparison is still owed.
-    fn standard_output(&self) -> Box<dyn Write> {
-        match self.out.is_some() || self.html.is_some() || self.has_baseline {
-            true => Box::new(IgnoreBrokenPipe(host::stdout())),
-            false => Box::new(host::stdout()),
-        }
-    }
-
-    /// Records for a program go to standard output, so words for a reader must not.
-    fn words(&self) -> Box<dyn Write> {
-        match (self.format, &self.out) {
-            (Some(Format::Jsonl | Format::Csv | Format::Junit), None) => Box::new(host::stderr()),
-            _ => self.standard_output(),
-        }
-    }
-
-    fn open(&self, run: &Run) -> Result<Vec<Output>> {
-        let records =
-            (self.format).map(|format| (format.layout(self.has_baseline), self.out.as_deref()));
-        let page = (self.html.as_deref()).map(|path| (html::layout(run), Some(path)));
-        // The page first, so that nothing is printed if it cannot be written.
-        (page.into_iter().chain(records))
-            .map(|(layout, path)| Output::open(layout, path, self.standard_output(), run))
-            .collect()
-    }
-}
 
 pub struct Reporter {
     destinations: Destinations,
@@ -140,7 +102,8 @@ impl SuiteListener for Reporter {
     fn missing(&mut self, difference: &Difference) -> Result<()> {
         self.bar.take().iter().for_each(Bar::clear);
         self.differences.print(difference)?;
-        (self.outputs.iter_mut()).try_for_each(|output| output.missing(difference))
+        (self.outputs.iter_mut())
+            .try_for_each(|output| output.compared(difference.record(), Some(difference)))
     }
 
     fn end(&mut self, run: &Run) -> Result<()> {

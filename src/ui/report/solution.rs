@@ -25,7 +25,7 @@ pub fn solve(spec: Spec, problem: Problem, format: Format) -> Result<()> {
         if format == Format::Table {
             return Ok(host::stdout().write_all(in_words(&row).as_bytes())?);
         }
-        let mut output = Output::open(format.layout(false), None, Box::new(host::stdout()), &run)?;
+        let mut output = Output::open(format.layout(None), None, Box::new(host::stdout()), &run)?;
         output.row(&run, &row, &[])?;
         output.finish(&run)
     })

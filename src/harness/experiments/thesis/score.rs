@@ -52,15 +52,20 @@ pub fn compare(report: &mut Report, attempts: &[Attempt], published: &Published)
              original completes in {limit} s.",
             lost.first, lost.last
         ))
-        .say(format!("TECH3, as measured: {}.", listed(ours)))
-        .say(format!("TECH3, as published: {}.", listed(printed)))
-        .say(format!("BELLE, as published: {}.", listed(belle)))
+        .say(format!("TECH3, as measured: {}.", ids(ours)))
+        .say(format!("TECH3, as published: {}.", ids(printed)))
+        .say(format!("BELLE, as published: {}.", ids(belle)))
         .say(format!(
             "PARADISE, as published, of those that it tried: {}.",
-            listed(among(attempts, &published.paradise.misses))
+            ids(among(attempts, &published.paradise.misses))
         ));
     report.sections.push(section);
     report.graphs.push(solved_by_time(attempts));
+}
+
+/// A bare number would read as a count.
+fn ids(numbers: Vec<usize>) -> String {
+    listed(numbers.iter().map(|number| format!("WAC.{number:03}")))
 }
 
 fn beside_paradise(

@@ -2,41 +2,35 @@
 
 use super::super::Record;
 use super::super::record::Iteration;
+use super::{FailOn, Field, Gate};
 use crate::support::text::grouped;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
-    pub field: String,
+    pub field: Field,
+    /// The field's name, or that of a part of it, such as `at depth 3: score`.
+    pub name: String,
     pub old: String,
     pub new: String,
 }
 
-#[derive(Default)]
-struct Changes {
-    list: Vec<Change>,
-    /// Names the iteration whose fields are being compared.
-    prefix: String,
-}
-
-impl Changes {
-    fn note<T: PartialEq>(&mut self, field: &str, pair: [Option<T>; 2], show: fn(T) -> String) {
-        if pair[0] != pair[1] {
+impl Change {
+    fn of<T: PartialEq>(
+        field: Field,
+        name: &str,
+        pair: [Option<T>; 2],
+        show: fn(T) -> String,
+    ) -> Option<Self> {
+        (pair[0] != pair[1]).then(|| {
             let [old, new] = pair.map(|value| value.map_or_else(|| "none".to_owned(), show));
-            let field = format!("{}{field}", self.prefix);
-            self.list.push(Change { field, old, new });
-        }
-    }
-
-    fn note_iterations(&mut self, pair: [&Iteration; 2], with_cycles: bool) {
-        self.prefix = format!("at depth {}: ", pair[0].depth);
-        self.note("depth", pair.map(|i| Some(i.depth)), text);
-        self.note("move", pair.map(|i| i.best.as_ref()), text);
-        self.note("score", pair.map(|i| Some(i.score)), text);
-        self.note("p arcs", pair.map(|i| Some(i.p_arcs)), grouped);
-        self.note("q arcs", pair.map(|i| Some(i.q_arcs)), grouped);
-        if with_cycles {
-            self.note("cycles", pair.map(|i| i.cycles), grouped);
-        }
+            let name = name.to_owned();
+            Self {
+                field,
+                name,
+                old,
+                new,
+            }
+        })
     }
 }
 
@@ -44,33 +38,52 @@ fn text(value: impl ToString) -> String {
     value.to_string()
 }
 
-/// Of the iterations only the first that differs is told, since the counts are cumulative.
-pub fn between(old: &Record, new: &Record) -> Vec<Change> {
+pub fn between(old: &Record, new: &Record, gate: &Gate) -> Vec<Change> {
+    use Field::*;
     let pair = [old, new];
-    let with_cycles = old.edition == new.edition;
-    let mut changes = Changes::default();
-    changes.note("outcome", pair.map(|r| Some(r.outcome)), text);
-    if old.best != new.best {
-        let spelling = if old.san == new.san {
-            pair.map(|r| &r.best)
-        } else {
-            pair.map(|r| &r.san)
-        };
-        changes.note("move", spelling.map(Option::as_ref), text);
-    } else {
-        changes.note("solved", pair.map(|r| r.solved), text);
-    }
-    changes.note("score", pair.map(|r| r.score), text);
-    changes.note("arcs", pair.map(|r| r.arcs), grouped);
-    if with_cycles {
-        changes.note("cycles", pair.map(|r| r.cycles), grouped);
-    }
-    changes.note("iterations", pair.map(|r| Some(r.iterations.len())), text);
-    let count = changes.list.len();
-    for (old, new) in old.iterations.iter().zip(&new.iterations) {
-        if changes.list.len() == count {
-            changes.note_iterations([old, new], with_cycles);
-        }
-    }
-    changes.list
+    let with_cycles = old.edition == new.edition && gate.compares(Cycles);
+    let spellings = match old.san == new.san {
+        true => pair.map(|r| r.best.as_ref()),
+        false => pair.map(|r| r.san.as_ref()),
+    };
+    let other_move = Change::of(Move, "move", spellings, text)
+        .filter(|_| old.best != new.best && gate.compares(Move));
+    // A loss must reach a gate that fails on it, whichever fields were chosen.
+    let is_lost = old.solved == Some(true) && gate.fail_on == FailOn::Loss;
+    let solved = Change::of(Solved, "solved", pair.map(|r| r.solved), text)
+        .filter(|_| is_lost || gate.compares(Solved));
+    let chosen = |change: &Change| gate.compares(change.field);
+    let changes = [
+        Change::of(Outcome, "outcome", pair.map(|r| Some(r.outcome)), text).filter(chosen),
+        other_move.or(solved),
+        Change::of(Score, "score", pair.map(|r| r.score), text).filter(chosen),
+        Change::of(Arcs, "arcs", pair.map(|r| r.arcs), grouped).filter(chosen),
+        Change::of(Cycles, "cycles", pair.map(|r| r.cycles), grouped).filter(|_| with_cycles),
+    ];
+    let counts = pair.map(|r| Some(r.iterations.len()));
+    // Only the first iteration that differs is told, since the counts are cumulative.
+    let first = (old.iterations.iter().zip(&new.iterations))
+        .map(|(old, new)| in_iteration([old, new], with_cycles))
+        .find(|changes| !changes.is_empty());
+    let iterations = (Change::of(Iterations, "iterations", counts, text).into_iter())
+        .chain(first.unwrap_or_default())
+        .filter(chosen);
+    changes.into_iter().flatten().chain(iterations).collect()
+}
+
+fn in_iteration(pair: [&Iteration; 2], with_cycles: bool) -> Vec<Change> {
+    let field = Field::Iterations;
+    let changes = [
+        Change::of(field, "depth", pair.map(|i| Some(i.depth)), text),
+        Change::of(field, "move", pair.map(|i| i.best.as_ref()), text),
+        Change::of(field, "score", pair.map(|i| Some(i.score)), text),
+        Change::of(field, "p arcs", pair.map(|i| Some(i.p_arcs)), grouped),
+        Change::of(field, "q arcs", pair.map(|i| Some(i.q_arcs)), grouped),
+        Change::of(field, "cycles", pair.map(|i| i.cycles), grouped).filter(|_| with_cycles),
+    ];
+    let placed = |change: Change| Change {
+        name: format!("at depth {}: {}", pair[0].depth, change.name),
+        ..change
+    };
+    changes.into_iter().flatten().map(placed).collect()
 }

@@ -2,6 +2,7 @@
 
 mod change;
 mod expectation;
+mod gate;
 mod reference;
 mod stored;
 
@@ -12,8 +13,10 @@ use anyhow::Result;
 use shakmaty::fen::Epd;
 use shakmaty::{Chess, EnPassantMode};
 
-use super::{Entrant, Record, Row, Total};
+use super::rating::Times;
+use super::{Entrant, Problem, Record, Row, Total};
 pub use change::Change;
+pub use gate::{FailOn, Field, Gate};
 use reference::Reference;
 pub use stored::LONGEST_RECORD;
 use stored::StoredRun;
@@ -42,16 +45,41 @@ impl Difference {
             | Self::Uncovered(record, _) => record,
         }
     }
+
+    /// The baseline's record and the run's.
+    pub fn sides(&self) -> [Option<&Record>; 2] {
+        match self {
+            Self::Changed { old, new, .. } => [Some(old), Some(new)],
+            Self::New(new) | Self::Uncovered(new, _) => [None, Some(new)],
+            Self::Missing(old) => [Some(old), None],
+        }
+    }
+
+    fn solved(&self) -> [Option<bool>; 2] {
+        (self.sides()).map(|side| side.map(|record| record.solved == Some(true)))
+    }
+
+    /// A solved problem that is missing counts, so that a run which was cut short cannot pass.
+    pub fn is_loss(&self) -> bool {
+        matches!(self.solved(), [Some(true), Some(false) | None])
+    }
+
+    pub fn is_gain(&self) -> bool {
+        self.solved() == [Some(false), Some(true)]
+    }
 }
 
 /// What a comparison came to.
 #[derive(Clone, Debug, Default)]
 pub struct BaselineTally {
+    pub gate: Gate,
     pub equal: u64,
     pub changed: u64,
     pub new: u64,
     pub missing: u64,
     pub uncovered: u64,
+    /// Those among the differences that are losses.
+    pub losses: u64,
     /// Pairs whose editions differ, so that their cycles were not compared.
     pub across_editions: u64,
     /// Rows of the reference tables: those that were met, and those that are no targets.
@@ -59,6 +87,8 @@ pub struct BaselineTally {
     pub rows_excepted: u64,
     /// By the old and the new program.
     pub programs: BTreeMap<(String, String), Movement>,
+    /// When the baseline solved its problems, by the place of the run's program that faces it.
+    pub times: BTreeMap<usize, Times>,
 }
 
 /// Sums over the records of one program that have a partner.
@@ -73,8 +103,32 @@ pub struct Movement {
 }
 
 impl BaselineTally {
+    fn new(gate: Gate) -> Self {
+        Self {
+            gate,
+            ..Self::default()
+        }
+    }
+
+    pub fn fails(&self) -> bool {
+        match self.gate.fail_on {
+            FailOn::Change => self.differences() > 0,
+            FailOn::Loss => self.losses > 0,
+        }
+    }
+
     pub fn differences(&self) -> u64 {
         self.changed + self.new + self.missing + self.uncovered
+    }
+
+    fn time(&mut self, program: usize, problem: &Problem, old: &Record) {
+        let unlimited = || Times::new(f64::INFINITY);
+        (self.times.entry(program).or_insert_with(unlimited)).add(problem, old);
+    }
+
+    fn count_loss(&mut self, difference: Difference) -> Difference {
+        self.losses += u64::from(difference.is_loss());
+        difference
     }
 
     fn pair(&mut self, old: Option<Record>, new: &Record) -> Option<Difference> {
@@ -93,14 +147,14 @@ impl BaselineTally {
         movement.lost += u64::from(solved == [true, false]);
         self.across_editions += u64::from(old.edition != new.edition);
 
-        let changes = change::between(&old, new);
+        let changes = change::between(&old, new, &self.gate);
         if changes.is_empty() {
             self.equal += 1;
             return None;
         }
         self.changed += 1;
         let (old, new) = (Box::new(old), new.clone());
-        Some(Difference::Changed { old, new, changes })
+        Some(self.count_loss(Difference::Changed { old, new, changes }))
     }
 }
 
@@ -116,21 +170,29 @@ pub struct Comparison {
 
 impl Comparison {
     /// With `is_partial`, the positions of the file that the run does not reach are left out.
-    pub fn with_file(path: &Path, entrants: &[Entrant], is_partial: bool) -> Result<Self> {
+    pub fn with_file(
+        path: &Path,
+        entrants: &[Entrant],
+        is_partial: bool,
+        gate: Gate,
+    ) -> Result<Self> {
         let programs: Vec<_> = (entrants.iter().map(|e| (e.label.clone(), e.edition))).collect();
         let stored = StoredRun::read(path)?.facing(programs, is_partial);
-        Ok(Self::new(Baseline::Stored(stored)))
+        Ok(Self::new(Baseline::Stored(stored), gate))
     }
 
     /// Refuses a program for which the originals have no table.
-    pub fn with_reference(entrants: &[Entrant]) -> Result<Self> {
-        Ok(Self::new(Baseline::Reference(Reference::new(entrants)?)))
+    pub fn with_reference(entrants: &[Entrant], gate: Gate) -> Result<Self> {
+        Ok(Self::new(
+            Baseline::Reference(Reference::new(entrants)?),
+            gate,
+        ))
     }
 
-    fn new(baseline: Baseline) -> Self {
+    fn new(baseline: Baseline, gate: Gate) -> Self {
         Self {
             baseline,
-            tally: BaselineTally::default(),
+            tally: BaselineTally::new(gate),
         }
     }
 
@@ -138,7 +200,11 @@ impl Comparison {
     pub fn check(&mut self, row: &Row) -> Vec<Option<Difference>> {
         let tally = &mut self.tally;
         let check = |(index, record)| match &mut self.baseline {
-            Baseline::Stored(stored) => tally.pair(stored.take_partner(record), record),
+            Baseline::Stored(stored) => {
+                let old = stored.take_partner(record);
+                (old.iter()).for_each(|old| tally.time(index, &row.problem, old));
+                tally.pair(old, record)
+            }
             Baseline::Reference(tables) => tables.check(index, &row.problem, record, tally),
         };
         row.records.iter().enumerate().map(check).collect()
@@ -150,29 +216,29 @@ impl Comparison {
         if let Baseline::Stored(stored) = &self.baseline {
             for record in stored.unpaired() {
                 tally.missing += 1;
-                take(Difference::Missing(record))?;
+                take(tally.count_loss(Difference::Missing(record)))?;
             }
         }
         Ok(tally)
     }
 }
 
-/// Compares two stored runs.
+/// Compares two stored runs, and gives `take` every record with how it differs.
 pub fn diff(
     old: &Path,
     new: &Path,
-    mut take: impl FnMut(Difference) -> Result<()>,
+    gate: Gate,
+    mut take: impl FnMut(&Record, Option<&Difference>) -> Result<()>,
 ) -> Result<BaselineTally> {
     let (old, new) = (StoredRun::read(old)?, StoredRun::read(new)?);
     let mut old = old.facing(new.programs().to_vec(), false);
-    let mut tally = BaselineTally::default();
+    let mut tally = BaselineTally::new(gate);
     for record in new.unpaired() {
-        if let Some(difference) = tally.pair(old.take_partner(&record), &record) {
-            take(difference)?;
-        }
+        let difference = tally.pair(old.take_partner(&record), &record);
+        take(&record, difference.as_ref())?;
     }
     let baseline = Baseline::Stored(old);
-    Comparison { baseline, tally }.finish(take)
+    Comparison { baseline, tally }.finish(|missing| take(missing.record(), Some(&missing)))
 }
 
 /// The same for every spelling of a position, with or without move counters.

@@ -45,10 +45,15 @@ impl Reference {
         let Some(expected) = known.and_then(|known| table.expect(known, problem, record)) else {
             return uncovered(tally, "the position is not in its table".to_owned());
         };
+        // The tables have cycles, which take the original as long as they take the run.
+        let seconds =
+            |cycles| Some(record.machine_seconds? * cycles as f64 / record.cycles? as f64);
         let original = Record {
             edition: EditionKind::Original,
+            machine_seconds: expected.record.cycles.and_then(seconds),
             ..expected.record
         };
+        tally.time(program, problem, &original);
         let compared = match expected.rest {
             Some(_) => up_to_iteration(record, expected.rows, problem),
             None => record.clone(),
