@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let game = playable(&args.position)?;
+    let game = playable(&args.position)?.game();
     let program = args.program.build()?;
     let guest = program.emulated().with_context(|| {
         let name = args.program.entry().name;

@@ -17,7 +17,8 @@ Examples:
   relive explain microchess wac:1 --why-not Qg6
   relive explain microchess wac:12 --against microchess:patched
   relive explain sargon:ply=2 wac:3 --tree 2
-  relive explain tech3:depth=6 wac:9 --html tree.html";
+  relive explain tech3:depth=6 wac:9 --html tree.html
+  relive explain sargon game.pgn:12b --format json";
 
 /// Show why a program chose its move
 #[derive(clap::Args)]
@@ -33,12 +34,24 @@ pub struct Args {
     /// Set a second program beside the first
     #[arg(long, value_name = "PROGRAM", value_parser = flags::program)]
     against: Option<Spec>,
-    /// Print the search tree to this many plies; 0 for no tree
-    #[arg(long, value_name = "PLIES", default_value_t = 1)]
-    tree: usize,
+    /// Print the search tree to this many plies; 0 for no tree [default: 1, unless a table lists
+    /// the same moves; in JSON, all]
+    #[arg(long, value_name = "PLIES")]
+    tree: Option<usize>,
+    /// How to write the explanation
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
     /// Also write one page, with a board that follows the tree
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For reading
+    Text,
+    /// One object, for scripts
+    Json,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -49,7 +62,10 @@ pub fn run(args: Args) -> Result<Status> {
         write_atomically(path, explain::page(&study)?.as_bytes())?;
     }
     let mut out = io::BufWriter::new(host::stdout().lock());
-    explain::write_text(&mut out, &study, args.tree)?;
+    match args.format {
+        Format::Text => explain::write_text(&mut out, &study, args.tree)?,
+        Format::Json => out.write_all(explain::json(&study, args.tree).as_bytes())?,
+    }
     out.flush()?;
     Ok(Status::Done)
 }

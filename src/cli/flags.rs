@@ -70,7 +70,7 @@ impl Display {
 pub const PROGRAM_HELP: &str =
     "A name with options, such as microchess:patched,level=blitz or sargon:ply=3";
 
-pub const POSITION_HELP: &str = "A FEN in quotes, startpos, or a built-in problem such as wac:141";
+pub const POSITION_HELP: &str = "A FEN in quotes, startpos, a built-in problem such as wac:141, or a place in a game such as game.pgn:12b";
 
 /// The `value_parser` of a PROGRAM.
 pub fn program(text: &str) -> Result<Spec, String> {

@@ -1,22 +1,23 @@
 //! The searches of one position by one or two programs, watched.
 
 use anyhow::{Context, Result, ensure};
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Move, Position};
 
-use super::suite::find_position;
-use crate::chess::{Game, notation::parse_move};
+use super::suite::{Entrant, Problem, Record, find_position};
+use crate::chess::notation::parse_move;
 use crate::program::Spec;
-use crate::program::explanation::Explanation;
-use crate::rom::EditionKind;
+use crate::program::explanation::{Explanation, Node};
 
 pub struct Study {
     pub position: Chess,
+    pub why_not: Option<Move>,
     pub searches: Vec<Watched>,
 }
 
 pub struct Watched {
-    pub spec: Spec,
-    pub edition: EditionKind,
+    pub title: &'static str,
+    /// As `solve` would give it.
+    pub record: Record,
     pub explanation: Explanation,
 }
 
@@ -26,33 +27,54 @@ impl Study {
         position: &str,
         why_not: Option<&str>,
     ) -> Result<Self> {
-        let game = playable(position)?;
-        let why_not = why_not.map(|text| parse_move(game.position(), text));
+        let problem = playable(position)?;
+        let why_not = why_not.map(|text| parse_move(&problem.position, text));
         let why_not = why_not.transpose().context("bad --why-not")?;
         let mut searches = Vec::new();
         for spec in specs {
-            let mut program = spec.build()?;
-            let explanation = (program.explain(&game, why_not))
-                .with_context(|| format!("cannot explain {}", spec.label()))?;
+            let entrant = Entrant::new(spec)?;
+            let explanation = (entrant.spec.build()?.explain(&problem.game(), why_not))
+                .with_context(|| format!("cannot explain {}", entrant.label))?;
             searches.push(Watched {
-                edition: program.edition(),
-                spec,
+                title: entrant.spec.entry().title,
+                record: Record::new(&problem, &entrant, &explanation.answer),
                 explanation,
             });
         }
         Ok(Self {
-            position: game.position().clone(),
+            position: problem.position,
+            why_not,
             searches,
         })
     }
 }
 
+impl Watched {
+    /// The node of the move that was chosen.
+    pub fn chosen(&self) -> Option<&Node> {
+        Some(
+            self.explanation
+                .tree
+                .locate(self.explanation.answer.best?)?
+                .1,
+        )
+    }
+
+    /// The node whose children are the root moves: of a deepening search, the pass that chose.
+    pub fn deciding_pass(&self) -> &Node {
+        let Explanation { tree, answer, .. } = &self.explanation;
+        let last = || tree.children.iter().rfind(|child| child.step.is_none());
+        let found = answer.best.and_then(|best| tree.locate(best));
+        found.map(|(pass, _)| pass).or_else(last).unwrap_or(tree)
+    }
+}
+
 /// The position that a POSITION names, if there is a move to search for.
-pub fn playable(position: &str) -> Result<Game> {
-    let game = Game::new(find_position(position)?.position);
+pub fn playable(position: &str) -> Result<Problem> {
+    let problem = find_position(position)?;
     ensure!(
-        !game.position().legal_moves().is_empty(),
+        !problem.position.legal_moves().is_empty(),
         "the game is over in this position, so there is no search to watch"
     );
-    Ok(game)
+    Ok(problem)
 }

@@ -4,6 +4,7 @@ pub mod baseline;
 mod config;
 mod journal;
 pub mod measured;
+mod place;
 mod position;
 mod problem;
 pub mod rating;

@@ -2,13 +2,17 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::place::Place;
 use super::{Answers, Problem, builtin};
 use crate::chess::{epd, fen, parse_fen};
 use crate::host::warn;
 
-/// Reads a POSITION: `wac:141`, a FEN, or an EPD record with its answers.
+/// Reads a POSITION: `wac:141`, `game.pgn:12b`, a FEN, or an EPD record with its answers.
 pub fn find_position(text: &str) -> Result<Problem> {
     let text = text.trim();
+    if let Some(place) = Place::parse(text) {
+        return place?.find();
+    }
     if let Some((name, number)) = text.split_at_checked(4)
         && ["wac:", "wac."].contains(&name.to_lowercase().as_str())
     {
@@ -18,7 +22,8 @@ pub fn find_position(text: &str) -> Result<Problem> {
     }
     ensure!(
         text.contains('/') || text.to_lowercase().starts_with("startpos"),
-        "`{text:.80}` is no position; give a FEN in quotes, startpos, or a problem such as wac:141"
+        "`{text:.80}` is no position; give a FEN in quotes, startpos, a problem such as wac:141, \
+         or a place in a game such as game.pgn:12b"
     );
     let is_opcode = |word: &str| ["bm", "am"].contains(&word.to_lowercase().as_str());
     if text.contains(';') || text.split_whitespace().any(is_opcode) {

@@ -11,7 +11,9 @@ use super::evaluate::{Terms, evaluate};
 use super::search::plies_to_mate;
 use super::step::Side;
 use crate::chess::Game;
-use crate::program::explanation::{Explanation, Node, Recorder, Section, spell_line};
+use crate::program::explanation::{
+    Bound, Explanation, Legend, Node, Recorder, Section, spell_line,
+};
 use crate::program::{Answer, Iteration};
 use crate::support::text::grouped;
 
@@ -39,6 +41,10 @@ pub fn explain(atlas: &mut Atlas, game: &Game, why_not: Option<Move>) -> Result<
         answer,
         sections,
         tree,
+        legend: Legend {
+            scores: "A pawn is 100.".to_owned(),
+            arcs: "The arcs are those of all threads, and the tree is the first one's.",
+        },
     })
 }
 
@@ -69,7 +75,11 @@ impl Story<'_> {
             let (name, score) = (self.spell(best.step), worth(best.verdict.score?));
             (best.step != node.step).then(|| format!(", against {score} for {name}"))
         });
-        let bound = if node.verdict.best { "" } else { "at most " };
+        let bound = if node.verdict.bound == Bound::AtMost {
+            "at most "
+        } else {
+            ""
+        };
         format!(
             "At {} it scores {bound}{} after {}{}.",
             pass.verdict.note,
@@ -120,9 +130,6 @@ impl Story<'_> {
             section = section.say(
                 "Alpha-beta only proves that the other moves are no better, so their scores in the tree are upper bounds.",
             );
-        }
-        if plan.threads > 1 {
-            section = section.say("The tree is the first thread's, and the arcs are those of all.");
         }
         section
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use shakmaty::{Chess, Move};
 
 use super::step::Step;
-use crate::program::explanation::Recorder;
+use crate::program::explanation::{Bound, Recorder};
 use crate::program::{Event, Flow, Iteration, Observer, Progress};
 
 /// Arcs that a thread draws at a time: under a millisecond's worth.
@@ -92,7 +92,7 @@ impl<'a> Monitor<'a, '_> {
     }
 
     pub fn end_iteration(&mut self, score: i32) {
-        self.leave(score, true, false);
+        self.leave(score, true, [i32::MIN, i32::MAX]);
         self.settle();
         let [p_arcs, q_arcs] = self.counter.spent.each_ref().map(|arcs| arcs.load(Relaxed));
         let iteration = Iteration {
@@ -127,9 +127,10 @@ impl<'a> Monitor<'a, '_> {
     }
 
     #[inline]
-    pub fn leave(&mut self, score: i32, best: bool, cut_off: bool) {
+    pub fn leave(&mut self, score: i32, best: bool, [alpha, beta]: [i32; 2]) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.conclude(score, best, cut_off);
+            let bound = Bound::in_window(score, alpha, beta);
+            recorder.conclude(score, bound, best, score >= beta);
         }
     }
 

@@ -171,7 +171,7 @@ impl<'a, 'o> AlphaBeta<'a, 'o> {
             let score = self.try_move(task, step, tried, is_dull)?;
             tried += 1;
             self.monitor
-                .leave(score, score > best.0, score >= task.beta);
+                .leave(score, score > best.0, [task.alpha, task.beta]);
             if score > best.0 {
                 best = (score, step);
                 if task.ply == 0 {
@@ -243,7 +243,7 @@ impl<'a, 'o> AlphaBeta<'a, 'o> {
         let reply = task.probe(0).below(Step::PASS).probe(2 + task.depth / 7);
         let score = -self.negamax(reply, false)?;
         self.board.unpass(rights);
-        self.monitor.leave(score, false, score >= task.beta);
+        self.monitor.leave(score, false, [task.beta - 1, task.beta]);
         Some(score)
     }
 
@@ -280,7 +280,8 @@ impl<'a, 'o> AlphaBeta<'a, 'o> {
             let undo = self.board.make(step);
             let score = -self.quiesce(task.below(step), self.board.is_in_check())?;
             self.board.unmake(step, undo);
-            self.monitor.leave(score, score > best, score >= task.beta);
+            self.monitor
+                .leave(score, score > best, [task.alpha, task.beta]);
             best = best.max(score);
         }
         self.order.close(list);

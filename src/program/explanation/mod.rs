@@ -1,9 +1,13 @@
 //! Why a program chose its move, in a form that text and pages can both show.
 
+mod assessment;
 mod line;
 mod tree;
 
+use serde::Serialize;
+
 use super::Answer;
+pub use assessment::{Assessment, Bound};
 pub use line::{Diagram, spell_line};
 pub use tree::{MAX_NODES, Node, Recorder};
 
@@ -15,15 +19,28 @@ pub struct Explanation {
     pub sections: Vec<Section>,
     /// The root position, with the moves that were searched below it.
     pub tree: Node,
+    pub legend: Legend,
+}
+
+/// How to read a program's figures, in a sentence or two each.
+#[derive(Clone, Debug, Default)]
+pub struct Legend {
+    /// The scale of the scores in the tree.
+    pub scores: String,
+    /// Why its arcs are not as many as the moves of the tree, if they can differ.
+    pub arcs: &'static str,
 }
 
 /// A few sentences, and perhaps a table under them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Section {
     pub title: String,
     pub paragraphs: Vec<String>,
     pub columns: Vec<String>,
     pub rows: Vec<Vec<String>>,
+    /// Its table says all that the tree's first ply would, which is then not printed unasked.
+    #[serde(skip)]
+    pub replaces_tree: bool,
 }
 
 impl Section {

@@ -2,9 +2,10 @@
 //!
 //! When the tree outgrows its cap, the nodes farthest from the best lines are dropped and counted.
 
-use std::borrow::Cow;
-
+use shakmaty::Move;
 use shakmaty::uci::UciMove;
+
+use super::{Assessment, Bound};
 
 pub const MAX_NODES: usize = 8000;
 
@@ -24,28 +25,62 @@ pub struct Node {
     pub children: Vec<Node>,
 }
 
-/// What the search made of a move.
-#[derive(Clone, Debug, Default)]
-pub struct Assessment {
-    /// In the program's own numbers.
-    pub score: Option<i32>,
-    /// It became the best move of its position so far.
-    pub best: bool,
-    /// It ended the search of its position.
-    pub cut_off: bool,
-    /// A few words, such as "table hit"; the whole text of a heading.
-    pub note: Cow<'static, str>,
-}
-
 impl Node {
     /// The last child that became the best.
     pub fn best_child(&self) -> Option<&Node> {
         self.children.iter().rfind(|child| child.verdict.best)
     }
 
-    /// This node's move, then the best reply, and so on.
+    /// The child with which a line goes on.
+    pub fn reply(&self) -> Option<&Node> {
+        self.children.iter().rfind(|child| child.is_on_line())
+    }
+
+    fn is_on_line(&self) -> bool {
+        self.verdict.best || self.verdict.longest_defence
+    }
+
+    /// This node, then the best reply, and so on.
+    pub fn path(&self) -> impl Iterator<Item = &Node> {
+        std::iter::successors(Some(self), |node| node.reply())
+    }
+
+    /// The moves of the [`path`](Self::path).
     pub fn line(&self) -> impl Iterator<Item = UciMove> {
-        std::iter::successors(Some(self), |node| node.best_child()).filter_map(|node| node.step)
+        self.path().filter_map(|node| node.step)
+    }
+
+    /// Of a root: a move's node, and the pass that it is in, or else the root. That is the last
+    /// pass in which it was the best, or failing that the last which searched it.
+    pub fn locate(&self, wanted: Move) -> Option<(&Node, &Node)> {
+        let wanted = UciMove::from_standard(wanted);
+        // Microchess knows no promotions, and only pushes the pawn.
+        let is_wanted = |node: &&Node| {
+            node.step.is_some_and(|step| {
+                (step.from(), step.to()) == (wanted.from(), wanted.to())
+                    && (step.promotion().is_none() || step == wanted)
+            })
+        };
+        let passes = self.children.iter().filter(|child| child.step.is_none());
+        let mut passes = passes.rev().chain([self]);
+        (passes
+            .clone()
+            .find_map(|pass| Some((pass, pass.best_child().filter(is_wanted)?))))
+        .or_else(|| passes.find_map(|pass| Some((pass, pass.children.iter().rfind(is_wanted)?))))
+    }
+
+    /// The bound of this move's score, for a search whose leaves are all exact.
+    pub fn implied_bound(&self) -> Bound {
+        let may_be_better =
+            |reply: &Node| reply.verdict.cut_off || reply.verdict.bound == Bound::AtLeast;
+        if self.children.iter().any(may_be_better) {
+            Bound::AtMost
+        } else if self.searched > 0 && self.best_child().is_none() {
+            // No reply reached what the opponent is sure of elsewhere.
+            Bound::AtLeast
+        } else {
+            Bound::Exact
+        }
     }
 
     /// The moves below this node that were kept.
@@ -119,9 +154,10 @@ impl Recorder {
     }
 
     /// Gives the node in hand its verdict, and leaves it.
-    pub fn conclude(&mut self, score: i32, best: bool, cut_off: bool) {
+    pub fn conclude(&mut self, score: i32, bound: Bound, best: bool, cut_off: bool) {
         let verdict = &mut self.current().verdict;
-        (verdict.score, verdict.best, verdict.cut_off) = (Some(score), best, cut_off);
+        (verdict.score, verdict.bound) = (Some(score), bound);
+        (verdict.best, verdict.cut_off) = (best, cut_off);
         self.leave();
     }
 
@@ -173,7 +209,7 @@ fn retain(
     favourite: Option<UciMove>,
     keep: &mut dyn FnMut(usize) -> bool,
 ) {
-    let best = node.children.iter().rposition(|child| child.verdict.best);
+    let best = node.children.iter().rposition(Node::is_on_line);
     let mut index = 0;
     node.children.retain_mut(|child| {
         let on_line =

@@ -305,6 +305,7 @@ impl Program for Microchess {
                 answer: *answer,
                 sections: Vec::new(),
                 tree: Default::default(),
+                legend: Default::default(),
             }),
         }
     }

@@ -8,8 +8,10 @@ use super::watch::{RootMove, Seen};
 use super::{EVEN_SCORE, MATE_SCORE, MATED_SCORE};
 use crate::chess::Game;
 use crate::program::Answer;
-use crate::program::explanation::{Explanation, Node, Section, spell_line};
+use crate::program::explanation::{Bound, Explanation, Legend, Node, Section, spell_line};
 use crate::support::text::grouped;
+
+const SCALE: &str = "Scores measure the change from the present position: 128 is none, a pawn is 8, 255 mates and 1 is mated.";
 
 pub fn tell(
     game: &Game,
@@ -36,6 +38,10 @@ pub fn tell(
         answer,
         sections,
         tree: seen.tree,
+        legend: Legend {
+            scores: SCALE.to_owned(),
+            arcs: "An arc is one evaluation, at the horizon or to sort the moves. The tree has only the moves that were then searched.",
+        },
     }
 }
 
@@ -80,7 +86,7 @@ impl Story<'_> {
                 meaning(score),
                 self.line(node)
             ))
-            .say("Scores measure the change from the present position: 128 is none, a pawn is 8, 255 mates and 1 is mated.");
+            .say(SCALE);
         Some(match self.seen.root_threats.as_slice() {
             [] => section,
             threats => section.say(format!(
@@ -104,6 +110,7 @@ impl Story<'_> {
             Some(reply) if reply.verdict.cut_off => format!(
                 "It is refuted: after {line} it scores at most {score}, no better than a move already searched, so the other replies were cut off. {best} scores {best_score}."
             ),
+            _ if node.verdict.bound == Bound::AtMost => format!("The line {line} scores at most {score}, against {best_score} for {best}."),
             _ => format!("The line {line} scores {score}, against {best_score} for {best}."),
         });
         if score == best_score {
@@ -165,7 +172,11 @@ impl Story<'_> {
             let sorted = root.terms.as_ref().map(|terms| terms.score.to_string());
             let mut cells = vec![self.san(root.step), sorted.unwrap_or_default()];
             cells.extend(match self.node(root.step) {
-                Some(node) => [shown_score(node), result(node).to_owned(), self.line(node)],
+                Some(node) => [
+                    node.verdict.shown().unwrap_or_default(),
+                    result(node).to_owned(),
+                    self.line(node),
+                ],
                 None => [String::new(), "not reached".to_owned(), String::new()],
             });
             cells
@@ -262,14 +273,6 @@ fn row(term: &str, value: impl ToString, meaning: &str) -> Vec<String> {
 
 fn is_refuted(node: &Node) -> bool {
     node.best_child().is_some_and(|reply| reply.verdict.cut_off)
-}
-
-fn shown_score(node: &Node) -> String {
-    match node.verdict.score {
-        Some(score) if is_refuted(node) => format!("<={score}"),
-        Some(score) => score.to_string(),
-        None => String::new(),
-    }
 }
 
 fn result(node: &Node) -> &'static str {

@@ -197,12 +197,14 @@ impl Watcher {
 
     fn go_up(&mut self, level: usize) {
         self.close(level);
+        let node = self.recorder.current();
+        node.verdict.bound = node.implied_bound();
         self.offered_leaf = self.leaves[level].take();
         if std::mem::take(&mut self.was_cut) {
             // A value for one side is a score for the other.
             self.recorder.current().verdict.score = Some(self.offered.into());
             if self.recorder.current().searched > 0 {
-                self.note("at most: refuted");
+                self.note("refuted");
             }
             self.keep_root_leaf(level.saturating_sub(1));
         }

@@ -7,7 +7,9 @@ use shakmaty::{Chess, Move};
 
 use super::search::{Candidate, Minimax, Style};
 use crate::chess::Game;
-use crate::program::explanation::{Explanation, Node, Recorder, Section, spell_line};
+use crate::program::explanation::{
+    Bound, Explanation, Legend, Node, Recorder, Section, spell_line,
+};
 use crate::support::text::grouped;
 
 pub fn explain(game: &Game, style: Style, why_not: Option<Move>) -> Explanation {
@@ -38,6 +40,10 @@ pub fn explain(game: &Game, style: Style, why_not: Option<Move>) -> Explanation 
         answer,
         sections,
         tree,
+        legend: Legend {
+            scores: "A score is the balance of material, and a pawn is 100.".to_owned(),
+            arcs: "",
+        },
     }
 }
 
@@ -70,8 +76,7 @@ impl Story<'_> {
     }
 
     fn was_cut_off(&self, candidate: &Candidate) -> bool {
-        let reply = self.node(candidate).and_then(Node::best_child);
-        reply.is_some_and(|reply| reply.verdict.cut_off)
+        (self.node(candidate)).is_some_and(|node| node.verdict.bound == Bound::AtMost)
     }
 
     fn choice(&self, best: &Candidate, style: Style, cut_offs: u64) -> Section {

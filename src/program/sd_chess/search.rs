@@ -236,7 +236,8 @@ impl<'a> Minimax<'a, '_> {
     /// Closes the move that [`follow`](Self::follow) entered.
     fn record(&mut self, score: i32, best: bool, cut_off: bool) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.conclude(score, best, cut_off);
+            let bound = recorder.current().implied_bound();
+            recorder.conclude(score, bound, best, cut_off);
         }
     }
 }

@@ -6,7 +6,7 @@ use shakmaty::{Chess, Move};
 use super::driver::WIN;
 use super::watch::{REPETITION, TABLE_HIT, Tally, Watched};
 use crate::chess::{balance, san};
-use crate::program::explanation::{Explanation, Node, Section, spell_line};
+use crate::program::explanation::{Bound, Explanation, Legend, Node, Section, spell_line};
 use crate::support::text::{counted, grouped};
 
 pub fn tell(position: &Chess, watched: Watched, why_not: Option<Move>) -> Explanation {
@@ -19,6 +19,7 @@ pub fn tell(position: &Chess, watched: Watched, why_not: Option<Move>) -> Explan
         .chain([story.iterations(), story.effort()])
         .collect();
     Explanation {
+        legend: story.legend(),
         answer: watched.answer,
         sections,
         tree: watched.tree,
@@ -34,6 +35,23 @@ impl Story<'_> {
     /// Each call of the routine, with the tree that it searched.
     fn calls(&self) -> impl DoubleEndedIterator<Item = (&Tally, &Node)> {
         self.watched.calls.iter().zip(&self.watched.tree.children)
+    }
+
+    fn legend(&self) -> Legend {
+        let mut scores = format!(
+            "A score in the tree is the balance of material in pawns, and {WIN} is a mate."
+        );
+        let standing = balance(self.position);
+        if let Some(change) = self.watched.answer.score.filter(|_| standing != 0) {
+            scores += &format!(
+                " The score that TECH3 reports, {change}, is the change in it: from {standing} now to {}.",
+                standing + change
+            );
+        }
+        Legend {
+            scores,
+            arcs: "The tree also has the captures that proved illegal, which TECH3 does not count as arcs.",
+        }
     }
 
     fn main_line(&self) -> Option<Section> {
@@ -59,10 +77,7 @@ impl Story<'_> {
              that score the same it keeps the first that it tried.",
             standing + change
         ));
-        let completed = self.calls().filter(|(tally, _)| tally.result.is_some());
-        let mut choices = completed.filter_map(|(_, tree)| tree.best_child());
-        if let Some(node) = choices.rfind(|node| node.step == Some(UciMove::from_standard(chosen)))
-        {
+        if let Some((_, node)) = self.watched.tree.locate(chosen) {
             section = section.say(format!("It expects {}.", self.line(node)));
         }
         Some(section)
@@ -145,7 +160,7 @@ impl Story<'_> {
         let name = san(self.position, asked);
         let trial = |tree| trial_of(tree, UciMove::from_standard(asked));
         let row = |(tally, tree)| match trial(tree) {
-            Some(node) => vec![depth_of(tally), worth(tally, node), self.line(node)],
+            Some(node) => vec![depth_of(tally), worth(node), self.line(node)],
             None => vec![depth_of(tally), "not tried".to_owned(), String::new()],
         };
         let last = self
@@ -158,7 +173,7 @@ impl Story<'_> {
             Some((tally, node)) => format!(
                 "When {name} was last tried, at depth {}, it scored {}: {}. {}",
                 tally.call.depth,
-                worth(tally, node),
+                worth(node),
                 self.line(node),
                 self.comparison(node)
             ),
@@ -188,22 +203,13 @@ impl Story<'_> {
 
     /// A root move and the best replies, and why the line ends if the table ended it.
     fn line(&self, node: &Node) -> String {
-        let nodes: Vec<_> = std::iter::successors(Some(node), |node| reply_to(node)).collect();
+        let nodes: Vec<_> = node.path().collect();
         let moves = spell_line(self.position, nodes.iter().filter_map(|node| node.step));
         match nodes.last().map(|node| &*node.verdict.note) {
             Some(note @ (TABLE_HIT | REPETITION)) => format!("{moves} ({note})"),
             _ => moves,
         }
     }
-}
-
-/// Against a mate no reply is best, so the line follows the one that took most refuting.
-fn reply_to(node: &Node) -> Option<&Node> {
-    let defences = node
-        .children
-        .iter()
-        .filter(|_| node.verdict.score == Some(WIN));
-    (node.best_child()).or_else(|| defences.max_by_key(|defence| defence.searched))
 }
 
 /// The root move, if this call searched it to a score.
@@ -233,13 +239,12 @@ fn finding(tally: &Tally, tree: &Node) -> &'static str {
     }
 }
 
-/// A root move's score is exact only if it became the best inside the window.
-fn worth(tally: &Tally, node: &Node) -> String {
-    let score = node.verdict.score.unwrap_or(tally.call.alpha);
-    match (node.verdict.best, node.verdict.cut_off) {
-        (false, _) => format!("at most {score}"),
-        (true, true) if score < WIN => format!("at least {score}"),
-        (true, _) => score.to_string(),
+fn worth(node: &Node) -> String {
+    let score = node.verdict.score.unwrap_or_default();
+    match node.verdict.bound {
+        Bound::AtMost => format!("at most {score}"),
+        Bound::AtLeast => format!("at least {score}"),
+        Bound::Exact => score.to_string(),
     }
 }
 

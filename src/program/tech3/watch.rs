@@ -7,11 +7,11 @@ use shakmaty::Move;
 use shakmaty::uci::UciMove;
 
 use super::Tech3;
-use super::driver::{Call, Driver, RETURN_ADDRESS};
+use super::driver::{Call, Driver, RETURN_ADDRESS, WIN};
 use super::encoding::move_of;
 use crate::chess::Game;
 use crate::program::emulated::{self, EmulatedSearch};
-use crate::program::explanation::{Node, Recorder};
+use crate::program::explanation::{Bound, Node, Recorder};
 use crate::program::{Answer, Limits};
 
 /// The notes on a move whose position the table scored without a search.
@@ -166,15 +166,15 @@ impl Watcher {
     }
 
     fn end_call(&mut self, driver: &Driver) {
-        let result = Some(driver.halfword(driver.layout().best));
-        self.tally().result = result;
+        let result = driver.halfword(driver.layout().best);
+        let Call { alpha, beta, .. } = self.tally().call;
+        self.tally().result = Some(result);
         self.tally().answers += u64::from(std::mem::take(&mut self.is_answered));
         // An edited listing may return from deeper down.
         while self.ply() > 0 {
             self.recorder.leave();
         }
-        self.recorder.current().verdict.score = result;
-        self.recorder.leave();
+        (self.recorder).conclude(result, bound(result, alpha, beta), false, false);
     }
 
     fn enter(&mut self, driver: &Driver, note: &'static str) {
@@ -200,8 +200,9 @@ impl Watcher {
             driver.halfword(roots.wrapping_add(ply.wrapping_mul(layout.node_size)))
         };
         let score = -read(layout.best, parent + 1);
-        let best = score > read(layout.best, parent);
-        let cut_off = best && score >= -read(layout.minus_beta, parent);
+        let (alpha, beta) = (read(layout.best, parent), -read(layout.minus_beta, parent));
+        let best = score > alpha;
+        let cut_off = best && score >= beta;
         if std::mem::take(&mut self.is_answered) {
             self.tally().answers += 1;
             let note = if self.repeats(driver) {
@@ -211,8 +212,15 @@ impl Watcher {
             };
             self.recorder.current().verdict.note = Cow::Borrowed(note);
         }
-        let below = self.recorder.current().searched;
-        self.recorder.conclude(score, best, cut_off);
+        let node = self.recorder.current();
+        let below = node.searched;
+        if score == WIN && node.best_child().is_none() {
+            let longest = node.children.iter_mut().max_by_key(|reply| reply.searched);
+            longest
+                .into_iter()
+                .for_each(|reply| reply.verdict.longest_defence = true);
+        }
+        (self.recorder).conclude(score, bound(score, alpha, beta), best, cut_off);
         let was_first = self.recorder.current().searched == below + 1;
         self.tally().cut_offs += u64::from(cut_off);
         self.tally().first_move_cut_offs += u64::from(cut_off && was_first);
@@ -222,5 +230,15 @@ impl Watcher {
     fn repeats(&self, driver: &Driver) -> bool {
         let hash = |ply| self.word_at(driver, driver.layout().check_hash, ply);
         (0..self.ply().min(LONGEST_PATH)).any(|ply| hash(ply) == hash(self.ply()))
+    }
+}
+
+/// Nothing lies beyond a mate, so at that edge of a window a score is exact.
+fn bound(score: i32, alpha: i32, beta: i32) -> Bound {
+    match Bound::in_window(score, alpha, beta) {
+        Bound::AtLeast if score == WIN && alpha < WIN => Bound::Exact,
+        Bound::AtLeast if score <= alpha => Bound::AtMost,
+        Bound::AtMost if score == -WIN => Bound::Exact,
+        bound => bound,
     }
 }

@@ -2,9 +2,9 @@
 
 use shakmaty::uci::UciMove;
 
-use super::{choice, deciding_pass, name};
+use super::{BOUNDS, name};
 use crate::harness::study::{Study, Watched};
-use crate::program::explanation::{Node, Section, spell_line};
+use crate::program::explanation::{Bound, Node, Section, spell_line};
 use crate::support::text::grouped;
 
 /// No sections unless there are two programs.
@@ -31,7 +31,7 @@ fn row(study: &Study, head: &str, cell: impl Fn(&Watched) -> Option<String>) -> 
 
 fn results(study: &Study) -> Section {
     let rows = vec![
-        row(study, "move", |search| Some(choice(study, search))),
+        row(study, "move", |search| Some(search.record.choice())),
         row(study, "score", |search| {
             Some(search.explanation.answer.score?.to_string())
         }),
@@ -46,8 +46,7 @@ fn results(study: &Study) -> Section {
 }
 
 fn root_moves(search: &Watched) -> impl Iterator<Item = &Node> {
-    let tree = &search.explanation.tree;
-    deciding_pass(tree).unwrap_or(tree).children.iter()
+    search.deciding_pass().children.iter()
 }
 
 fn root_scores(study: &Study) -> Section {
@@ -60,11 +59,18 @@ fn root_scores(study: &Study) -> Section {
     let rows = steps.into_iter().map(|step| {
         row(study, &spell_line(&study.position, [step]), |search| {
             let node = root_moves(search).find(|node| node.step == Some(step))?;
-            let chosen = search.explanation.answer.best.map(UciMove::from_standard) == Some(step);
+            let chosen = search
+                .chosen()
+                .is_some_and(|chosen| chosen.step == node.step);
             let mark = if chosen { " chosen" } else { "" };
-            Some(format!("{}{mark}", node.verdict.score?))
+            Some(format!("{}{mark}", node.verdict.shown()?))
         })
     });
-    beside("Each move's score", "move", study, rows.collect())
-        .say("Each program counts in its own numbers. A dash is a move that got no score.")
+    let section = beside("Each move's score", "move", study, rows.collect())
+        .say("Each program counts in its own numbers. A dash is a move that got no score.");
+    let mut moves = study.searches.iter().flat_map(root_moves);
+    match moves.any(|node| node.verdict.bound != Bound::Exact) {
+        true => section.say(BOUNDS),
+        false => section,
+    }
 }

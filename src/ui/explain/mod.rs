@@ -1,29 +1,25 @@
-//! An explanation as text and as a page.
+//! An explanation as text, as JSON and as a page.
 
 mod comparison;
+mod json;
 mod page;
 mod text;
 
+pub use json::json;
 pub use page::page;
 pub use text::write_text;
 
-use crate::chess::san;
-use crate::harness::study::{Study, Watched};
-use crate::program::explanation::{MAX_NODES, Node};
+use crate::harness::study::Watched;
+use crate::program::explanation::{Explanation, MAX_NODES, Node};
 use crate::support::text::{counted, grouped};
 
-/// The move in SAN, or the outcome of a search that gave none.
-fn choice(study: &Study, search: &Watched) -> String {
-    let answer = &search.explanation.answer;
-    match answer.best {
-        Some(best) => san(&study.position, best),
-        None => answer.outcome.to_string(),
-    }
+fn name(search: &Watched) -> String {
+    format!("{} ({})", search.record.program, search.record.edition)
 }
 
-fn name(search: &Watched) -> String {
-    format!("{} ({})", search.spec.label(), search.edition)
-}
+/// Said wherever a table or a tree has a bound.
+const BOUNDS: &str = "A score marked <= or >= is only a bound: the search stopped as soon as it \
+    knew that the exact figure could not matter.";
 
 /// The figures of a search in one sentence, and the note on it if there is one.
 fn summary(search: &Watched) -> Vec<String> {
@@ -41,8 +37,21 @@ fn summary(search: &Watched) -> Vec<String> {
     [sentence].into_iter().chain(answer.note.clone()).collect()
 }
 
-/// Says how much of the search the tree holds.
-fn extent(tree: &Node) -> String {
+/// Says how much of the search the tree holds, and why that is not the number of arcs.
+fn extent(search: &Watched) -> String {
+    let Explanation {
+        tree,
+        answer,
+        legend,
+        ..
+    } = &search.explanation;
+    match answer.arcs == Some(tree.searched) || legend.arcs.is_empty() {
+        true => kept_moves(tree),
+        false => format!("{} {}", kept_moves(tree), legend.arcs),
+    }
+}
+
+fn kept_moves(tree: &Node) -> String {
     let (searched, kept) = (grouped(tree.searched), tree.kept());
     if kept == tree.searched {
         return format!("The tree holds all {searched} moves that were searched.");
@@ -61,6 +70,7 @@ fn remarks(node: &Node, is_best: bool) -> String {
     let standing = match (is_best, verdict.best) {
         (true, _) => "best",
         (false, true) => "best so far",
+        (false, false) if verdict.longest_defence => "longest defence",
         (false, false) => "",
     };
     let cut = if verdict.cut_off { "cut-off" } else { "" };
@@ -68,12 +78,6 @@ fn remarks(node: &Node, is_best: bool) -> String {
     let mut remarks = vec![if verdict.cut_off { cut } else { standing }, &verdict.note];
     remarks.retain(|remark| !remark.is_empty());
     remarks.join("; ")
-}
-
-/// Of a deepening search's passes, the last that found a move. None if the root has no passes.
-fn deciding_pass(tree: &Node) -> Option<&Node> {
-    let mut passes = tree.children.iter().filter(|child| child.step.is_none());
-    (passes.clone().rfind(|pass| pass.best_child().is_some())).or(passes.next_back())
 }
 
 /// The children, each with whether it is the best.

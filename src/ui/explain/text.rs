@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{choice, comparison, deciding_pass, extent, ranked, remarks, summary};
+use super::{BOUNDS, comparison, extent, ranked, remarks, summary};
 use crate::chess::fen;
-use crate::harness::study::Study;
+use crate::harness::study::{Study, Watched};
 use crate::program::explanation::{Diagram, Node, Section};
 use crate::support::text::grouped;
 use crate::ui::section::write_section;
@@ -13,9 +13,9 @@ use crate::ui::table::paragraph;
 /// How much of the best line after a move is shown beside it.
 const LINE_PLIES: usize = 6;
 
-pub fn write_text(out: &mut dyn Write, study: &Study, plies: usize) -> io::Result<()> {
+pub fn write_text(out: &mut dyn Write, study: &Study, plies: Option<usize>) -> io::Result<()> {
     if let Some(first) = study.searches.first() {
-        writeln!(out, "{}", choice(study, first))?;
+        writeln!(out, "{}", first.record.choice())?;
     }
     writeln!(out, "in {}", fen(&study.position))?;
     for section in comparison::sections(study) {
@@ -29,47 +29,54 @@ pub fn write_text(out: &mut dyn Write, study: &Study, plies: usize) -> io::Resul
         for section in &search.explanation.sections {
             write_section(out, section)?;
         }
-        let tree = &search.explanation.tree;
-        if plies > 0 && !tree.children.is_empty() {
-            let mut rows = Vec::new();
-            let start = Diagram::Legal(study.position.clone());
-            add_children(&mut rows, tree, &start, 0, plies);
-            let section = Section::new("The search tree")
-                .say(extent(tree))
-                .table(&["move", "score", "below", "then", "remarks"], rows);
-            write_section(out, &section)?;
+        let sections = &search.explanation.sections;
+        let is_listed = sections.iter().any(|section| section.replaces_tree);
+        let plies = plies.unwrap_or(usize::from(!is_listed));
+        if plies > 0 && !search.explanation.tree.children.is_empty() {
+            write_section(out, &tree(study, search, plies))?;
         }
     }
     Ok(())
 }
 
+fn tree(study: &Study, search: &Watched, plies: usize) -> Section {
+    let (root, unfolded) = (&search.explanation.tree, search.deciding_pass());
+    let (mut rows, start) = (Vec::new(), Diagram::Legal(study.position.clone()));
+    add_children(&mut rows, root, unfolded, &start, 0, plies);
+    let mut section = Section::new("The search tree").say(extent(search));
+    if rows.iter().any(|row| row[1].contains('=')) {
+        section = section.say(BOUNDS);
+    }
+    section.table(&["move", "score", "below", "then", "remarks"], rows)
+}
+
 fn add_children(
     rows: &mut Vec<Vec<String>>,
     node: &Node,
+    unfolded: &Node,
     diagram: &Diagram,
     indent: usize,
     plies: usize,
 ) {
-    let unfolded = deciding_pass(node).filter(|_| indent == 0);
     for (child, is_best) in ranked(node) {
         let mut diagram = diagram.clone();
         let (spelled, plies) = match child.step {
             Some(step) => (diagram.play(step), plies - 1),
-            None if unfolded.is_some_and(|pass| !std::ptr::eq(pass, child)) => ("+".into(), 0),
+            None if !std::ptr::eq(unfolded, child) => ("+".into(), 0),
             None => ("*".into(), plies),
         };
         let mut ahead = diagram.clone();
-        let replies = child.best_child().into_iter().flat_map(Node::line);
+        let replies = child.reply().into_iter().flat_map(Node::line);
         let line: Vec<_> = (replies.take(LINE_PLIES).map(|step| ahead.play(step))).collect();
         rows.push(vec![
             format!("{}{spelled}", "  ".repeat(indent)),
-            (child.verdict.score).map_or("-".into(), |score| score.to_string()),
+            child.verdict.shown().unwrap_or("-".into()),
             grouped(child.searched),
             line.join(" "),
             remarks(child, is_best && child.step.is_some()),
         ]);
         if plies > 0 {
-            add_children(rows, child, &diagram, indent + 1, plies);
+            add_children(rows, child, unfolded, &diagram, indent + 1, plies);
         }
     }
 }

@@ -1,113 +1,148 @@
-const ITEM = "[role=treeitem]";
-const branches = new WeakMap();
+// One search as a tree that folds. Rows are made when first unfolded, so a large tree is quick.
 
-function read([spelled, coordinates, men, score, remarks, searched, kept, children]) {
-  const best = /^(best|cut-off)(;|$)/.test(remarks);
-  return { spelled, coordinates, men, score, remarks, searched, kept, children, best };
+import { dataOf, make, part, parts } from "../html/dom.js";
+
+/**
+ * `Branch` in page.rs.
+ * @typedef {[
+ *   spelled: string, move: string, men: string, score: string, remarks: string,
+ *   searched: number, kept: number, next: number | null, children: Branch[],
+ * ]} Branch
+ */
+
+/** @typedef {{ colour: string, chosen: number[], asked: string | null, root: Branch }} Data */
+
+/** A move; or with no `move`, the start or a heading such as one iteration. */
+export class Row {
+  element = make("li", "");
+  /** @type {Row[]} Empty until it has been unfolded. */
+  children = [];
+
+  /**
+   * @param {Tree} tree
+   * @param {Branch} branch
+   * @param {Row} [parent]
+   */
+  constructor(tree, branch, parent) {
+    const [spelled, move, men, score, remarks, searched, kept, next, branches] = branch;
+    this.tree = tree;
+    this.parent = parent;
+    this.spelled = spelled;
+    this.move = move;
+    this.men = men;
+    this.score = score.replace("<=", "≤").replace(">=", "≥");
+    this.next = next;
+    this.branches = branches;
+    /** @type {string[]} */
+    this.line = [...(parent?.line ?? []), ...(move ? [spelled] : [])];
+    const isRootSide = this.line.length % 2 === 1 || !move;
+    this.side = isRootSide === (tree.side === "White") ? "White" : "Black";
+
+    const tone = remarks.startsWith("cut-off") ? "caution" : /^best(;|$)/.test(remarks) && "good";
+    const dot = make("span", `swatch ${this.side.toLowerCase()}`);
+    const extent = make("span", "quiet", extentOf(searched, kept));
+    this.remarks = make("span", "remarks", make("span", tone || "", move && remarks), " ", extent);
+    if (this.line.length === 1 && move === tree.data.asked) {
+      this.remarks.prepend(make("mark", "", "why not"));
+    }
+    this.label = make(
+      "div",
+      "row",
+      make("span", "fold"),
+      move ? make("span", "move", dot, spelled) : make("span", "heading", remarks || "Start"),
+      make("span", "score", this.score),
+      this.remarks,
+    );
+    this.element.append(this.label);
+    this.element.role = "treeitem";
+    this.element.tabIndex = -1;
+    if (branches.length > 0) this.element.ariaExpanded = "false";
+    tree.rows.set(this.element, this);
+  }
+
+  get isOpen() {
+    return this.element.ariaExpanded === "true";
+  }
+
+  unfold() {
+    if (this.branches.length === 0) return;
+    this.element.ariaExpanded = "true";
+    if (this.children.length > 0) return;
+    this.children = this.branches.map((branch) => new Row(this.tree, branch, this));
+    const group = make("ul", "", ...this.children.map((child) => child.element));
+    group.role = "group";
+    this.element.append(group);
+  }
+
+  toggle() {
+    if (this.isOpen) this.element.ariaExpanded = "false";
+    else this.unfold();
+  }
+
+  /**
+   * The next move of the best line, past any heading.
+   * @returns {Row | undefined}
+   */
+  sequel() {
+    if (this.next === null) return undefined;
+    this.unfold();
+    const child = this.children[this.next];
+    return child?.move ? child : child?.sequel();
+  }
 }
 
-function element(tag, className, text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
+export class Tree {
+  /** @type {WeakMap<Element, Row>} */
+  rows = new WeakMap();
+
+  /**
+   * @param {HTMLElement} section
+   * @param {string} side the one that moves first
+   */
+  constructor(section, side) {
+    this.side = side;
+    /** @type {Data} */
+    this.data = dataOf(section);
+    this.list = part(section, "[role=tree]");
+    this.root = new Row(this, this.data.root);
+    this.root.element.tabIndex = 0;
+    this.root.unfold();
+    this.list.append(this.root.element);
+    let row = this.root;
+    for (const place of this.data.chosen) {
+      row.unfold();
+      row = row.children[place] ?? row;
+      if (row.parent) row.parent.next = place;
+    }
+    if (!row.move) row.unfold();
+    this.chosen = row.move ? row : undefined;
+    this.chosen?.element.classList.add("chosen");
+    this.chosen?.remarks.prepend(make("mark", "", "chosen"));
+  }
+
+  /** @param {Element} element */
+  rowOf(element) {
+    return this.rows.get(element.closest("[role=treeitem]") ?? element);
+  }
+
+  /**
+   * The row so many below another, among those that are not folded away.
+   * @param {Row} row
+   * @param {number} distance
+   */
+  beside(row, distance) {
+    const shown = parts(this.list, "[role=treeitem]").filter((item) => item.offsetParent);
+    const place = Math.min(shown.indexOf(row.element) + distance, shown.length - 1);
+    return this.rowOf(shown[place] ?? row.element);
+  }
 }
 
-function extentOf({ searched, kept }) {
+/**
+ * @param {number} searched
+ * @param {number} kept
+ */
+function extentOf(searched, kept) {
   if (searched === 0) return "";
-  const below = `${searched.toLocaleString("en")} below`;
-  return kept === searched ? below : `${below}, ${(searched - kept).toLocaleString("en")} left out`;
+  const below = `${searched.toLocaleString("en")}\u00a0below`;
+  return kept < searched ? `${below}, ${kept.toLocaleString("en")}\u00a0kept` : below;
 }
-
-function makeItem(branch) {
-  const item = element("li", "");
-  const row = item.appendChild(element("div", "row"));
-  const tone = branch.remarks.startsWith("cut-off") ? "bad" : branch.best ? "good" : "";
-  row.append(
-    element("span", "move", branch.spelled),
-    element("span", "score", branch.score ?? ""),
-    element("span", tone, branch.remarks),
-    element("span", "quiet", extentOf(branch)),
-  );
-  item.role = "treeitem";
-  item.tabIndex = -1;
-  if (branch.children.length > 0) item.ariaExpanded = "false";
-  branches.set(item, branch);
-  return item;
-}
-
-const childrenOf = (item) => [...item.querySelectorAll(`:scope > ul > ${ITEM}`)];
-const parentOf = (item) => item.parentElement.closest(ITEM);
-
-// Rows are made when they are first unfolded, which keeps a large tree quick.
-function unfold(item) {
-  if (!item.ariaExpanded) return;
-  item.ariaExpanded = "true";
-  if (childrenOf(item).length > 0) return;
-  const group = item.appendChild(element("ul", ""));
-  group.role = "group";
-  group.append(...branches.get(item).children.map(read).map(makeItem));
-}
-
-function toggle(item) {
-  if (item.ariaExpanded === "true") item.ariaExpanded = "false";
-  else unfold(item);
-}
-
-function select(item) {
-  if (!item) return;
-  document.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
-  item.closest("[role=tree]").querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
-  item.ariaSelected = "true";
-  item.tabIndex = 0;
-  item.focus({ preventScroll: true });
-  item.firstChild.scrollIntoView({ block: "nearest" });
-  const line = [];
-  for (let step = item; parentOf(step); step = parentOf(step)) line.unshift(branches.get(step).spelled);
-  const { men, coordinates } = branches.get(item);
-  drawBoard(document.getElementById("board"), menOf(men), { move: coordinates });
-  document.getElementById("line").textContent = line.filter(Boolean).join(" ") || "The start of the search";
-}
-
-// Under headings, such as iterations, the last one stands.
-function bestChild(item) {
-  unfold(item);
-  const children = childrenOf(item);
-  return children.findLast((child) => branches.get(child).best)
-    ?? children.findLast((child) => !branches.get(child).spelled);
-}
-
-function onKey(tree, event) {
-  const item = event.target.closest(ITEM);
-  if (!item || event.ctrlKey || event.metaKey || event.altKey) return;
-  const shown = [...tree.querySelectorAll(ITEM)].filter((other) => other.offsetParent);
-  const isOpen = item.ariaExpanded === "true";
-  const action = {
-    arrowdown: () => select(shown[shown.indexOf(item) + 1]),
-    arrowup: () => select(shown[shown.indexOf(item) - 1]),
-    arrowright: () => (isOpen ? select(childrenOf(item)[0]) : unfold(item)),
-    arrowleft: () => (isOpen ? toggle(item) : select(parentOf(item))),
-    home: () => select(shown[0]),
-    end: () => select(shown.at(-1)),
-    enter: () => toggle(item),
-    " ": () => toggle(item),
-    b: () => select(bestChild(item)),
-  }[event.key.toLowerCase()];
-  if (!action) return;
-  event.preventDefault();
-  action();
-}
-
-const trees = [...document.querySelectorAll("[role=tree]")];
-for (const tree of trees) {
-  const root = makeItem({ ...read(JSON.parse(tree.nextElementSibling.textContent)), spelled: "Start" });
-  root.tabIndex = 0;
-  tree.append(root);
-  unfold(root);
-  tree.addEventListener("keydown", (event) => onKey(tree, event));
-  tree.addEventListener("click", (event) => {
-    const item = event.target.closest(ITEM);
-    if (!item) return;
-    select(item);
-    toggle(item);
-  });
-}
-select(trees[0].firstChild);
-window.scrollTo(0, 0);

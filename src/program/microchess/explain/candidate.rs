@@ -80,8 +80,10 @@ impl Candidate {
             }
         }
         remarks.dedup();
-        if let Some((_, true)) = self.bonus() {
-            remarks.push("the bonus wraps".into());
+        match self.bonus() {
+            Some((_, true)) => remarks.push("the bonus wraps".into()),
+            Some((_, false)) => remarks.push("bonus".into()),
+            None => {}
         }
         remarks.extend(self.overruled().map(String::from));
         remarks.join(", ")

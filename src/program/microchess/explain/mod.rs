@@ -15,7 +15,7 @@ use super::search::{LOWEST_PLAYABLE, MicrochessSearch, Question};
 use crate::chess::{Game, san};
 use crate::program::Outcome;
 use crate::program::emulated::{self, EmulatedProgram, EmulatedSearch as _};
-use crate::program::explanation::{Diagram, Explanation, Section};
+use crate::program::explanation::{Diagram, Explanation, Legend, Section};
 use crate::support::text::{counted, grouped};
 use candidate::{Candidate, Tally};
 use sheet::arithmetic;
@@ -41,12 +41,17 @@ pub fn explain(
     sections.push(teller.choice(answer.outcome, search.arcs()));
     if let Some(best) = teller.ranked.first() {
         let score = Section::new(format!("The score of {}", teller.name(best))).say(HOW_IT_SCORES);
-        sections.extend([arithmetic(score, best), teller.counts(), teller.scores()]);
+        sections.extend([arithmetic(score, best), teller.candidates()]);
     }
     Ok(Explanation {
         answer,
         sections,
         tree: trace.into_tree(),
+        legend: Legend {
+            scores: "Only the candidates get a score. It is one byte, and 255 stands for mate."
+                .to_owned(),
+            arcs: "Most arcs test a king's safety, and are not in the tree. The replies in it were counted but never made, and are no arcs.",
+        },
     })
 }
 
@@ -114,6 +119,13 @@ impl<'a> Teller<'a> {
                 self.outlook(best)
             )),
         };
+        let section = match self.ranked[..] {
+            [best, second, ..] => self
+                .margin(best, second)
+                .into_iter()
+                .fold(section, Section::say),
+            _ => section,
+        };
         let (tests, tried) = (self.trace.king_tests, self.ranked.len() as u64);
         let section = section.say(format!(
             "Its {} arcs were {}, {} of a king's safety and {} in exchanges.",
@@ -126,6 +138,27 @@ impl<'a> Teller<'a> {
             Some(stand_ins) => section.say(format!("For want of a slot, {stand_ins}.")),
             None => section,
         }
+    }
+
+    /// Where in the sum the best move got ahead of the next, if both sums decided.
+    fn margin(&self, best: &Candidate, second: &Candidate) -> Option<String> {
+        let shares = |candidate: &Candidate| {
+            let total = |step: usize| candidate.totals.get(step).copied().map(i32::from);
+            let (play, sum, last) = (total(2)?, total(3)?, total(4)?);
+            (candidate.overruled().is_none()).then_some([play, sum - play, last - sum])
+        };
+        let (own, other) = (shares(best)?, shares(second)?);
+        let [play, material, bonus] = [0, 1, 2].map(|share| own[share] - other[share]);
+        let (name, rival) = (self.name(best), self.name(second));
+        Some(format!(
+            "Against {rival}, {name} is {play:+} on mobility and threats (steps 1 to 3), \
+             {material:+} on material (step 4) and {bonus:+} on the bonus.{}",
+            if best.score == second.score {
+                " A tie goes to the move that was tried first."
+            } else {
+                ""
+            }
+        ))
     }
 
     /// What the program expects to come of a candidate.
@@ -189,24 +222,28 @@ impl<'a> Teller<'a> {
         }
     }
 
-    fn counts(&self) -> Section {
+    fn candidates(&self) -> Section {
         let rows = self.ranked.iter().map(|candidate| {
             vec![
                 self.name(candidate),
+                candidate.score.to_string(),
                 candidate.gain.to_string(),
                 tally(candidate.replies),
                 tally(candidate.follow_ups),
                 aligned(&candidate.exchanges),
                 self.threat(candidate).unwrap_or_default(),
+                candidate.remarks(),
             ]
         });
         let columns = [
             "move",
+            "score",
             "gain",
             "replies",
             "follow-ups",
             "exchanges 0-4",
             "worst reply",
+            "remarks",
         ];
         let Tally {
             mobility,
@@ -214,36 +251,22 @@ impl<'a> Teller<'a> {
             all_captures,
             ..
         } = self.trace.baseline;
-        Section::new("The tallies")
+        let section = Section::new("Every candidate")
             .say(format!(
                 "A tally is three numbers: the moves, the best capture, and the sum of all \
                  captures. Its own moves before any candidate, the baseline, give {mobility}, \
                  {best_capture} and {all_captures}. Replies are the opponent's moves after a \
                  candidate, and follow-ups its own if it could move again. Gain is what the \
                  candidate takes. An exchange is the best piece that falls at that ply in any \
-                 run of captures: its own at the even plies, the opponent's at the odd."
+                 run of captures: its own at the even plies, the opponent's at the odd. The \
+                 bonus is for reaching one of four squares in the centre, or for bringing out a \
+                 man other than the king."
             ))
-            .table(&columns, rows)
-    }
-
-    fn scores(&self) -> Section {
-        let rows = self.ranked.iter().map(|candidate| {
-            let totals = (0..4).map(|step| candidate.totals.get(step).map(u8::to_string));
-            let bonus = candidate.bonus().map(|(bonus, _)| bonus.to_string());
-            let mut row = vec![self.name(candidate)];
-            row.extend(totals.chain([bonus]).map(Option::unwrap_or_default));
-            row.extend([candidate.score.to_string(), candidate.remarks()]);
-            row
-        });
-        let columns = [
-            "move", "step 1", "step 2", "step 3", "step 4", "bonus", "score", "remarks",
-        ];
-        Section::new("The scores")
-            .say(
-                "The running total after each step. The bonus is for reaching one of four \
-                 squares in the centre, or for bringing out a man other than the king.",
-            )
-            .table(&columns, rows)
+            .table(&columns, rows);
+        Section {
+            replaces_tree: true,
+            ..section
+        }
     }
 }
 

@@ -1,0 +1,70 @@
+//! An explanation for scripts. A field is never renamed or removed.
+
+use serde::Serialize;
+
+use super::ranked;
+use crate::harness::study::{Study, Watched};
+use crate::harness::suite::Record;
+use crate::program::explanation::{Bound, Diagram, Node, Section};
+use crate::support::text::json_line;
+
+#[derive(Serialize)]
+struct Search<'a> {
+    #[serde(flatten)]
+    record: &'a Record,
+    /// The chosen move and the best replies.
+    line: Vec<String>,
+    sections: &'a [Section],
+    tree: Branch<'a>,
+    against: Option<Box<Search<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Branch<'a> {
+    #[serde(rename = "move")]
+    step: Option<String>,
+    san: Option<String>,
+    score: Option<i32>,
+    bound: Option<Bound>,
+    best: bool,
+    cut_off: bool,
+    note: &'a str,
+    searched: u64,
+    children: Vec<Branch<'a>>,
+}
+
+pub fn json(study: &Study, plies: Option<usize>) -> String {
+    json_line(&search(study, &study.searches, plies.unwrap_or(usize::MAX)))
+}
+
+/// The first of these searches, with the others under it.
+fn search<'a>(study: &Study, searches: &'a [Watched], plies: usize) -> Option<Search<'a>> {
+    let (first, others) = searches.split_first()?;
+    let line = first.chosen().into_iter().flat_map(Node::line);
+    let start = Diagram::Legal(study.position.clone());
+    Some(Search {
+        record: &first.record,
+        line: line.map(|step| step.to_string()).collect(),
+        sections: &first.explanation.sections,
+        tree: branch(&first.explanation.tree, false, start, plies),
+        against: search(study, others, plies).map(Box::new),
+    })
+}
+
+fn branch(node: &Node, best: bool, mut diagram: Diagram, plies: usize) -> Branch<'_> {
+    let san = node.step.map(|step| diagram.play(step));
+    let plies = plies - usize::from(node.step.is_some());
+    let children = (ranked(node).filter(|_| plies > 0))
+        .map(|(child, is_best)| branch(child, is_best, diagram.clone(), plies));
+    Branch {
+        step: node.step.map(|step| step.to_string()),
+        san,
+        score: node.verdict.score,
+        bound: node.verdict.score.and(Some(node.verdict.bound)),
+        best,
+        cut_off: node.verdict.cut_off,
+        note: &node.verdict.note,
+        searched: node.searched,
+        children: children.collect(),
+    }
+}
