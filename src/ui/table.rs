@@ -57,12 +57,12 @@ pub fn fill(words: impl Iterator<Item = String>, columns: usize) -> String {
     lines.join("\n")
 }
 
-/// Whether these cells are figures, perhaps with a sign or a unit, or gaps among figures.
+/// Whether these cells are figures, perhaps with a sign, a bound or a unit, or gaps among figures.
 pub fn are_figures<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     let mut filled = cells.filter(|cell| !matches!(*cell, "" | "-")).peekable();
     filled.peek().is_some()
         && filled.all(|cell| {
-            let unsigned = cell.trim_start_matches(['+', '-', '±', ' ']);
+            let unsigned = cell.trim_start_matches(['+', '-', '±', '<', '>', '=', ' ']);
             let words = cell.split(' ').count();
             unsigned.starts_with(|c: char| c.is_ascii_digit()) && words <= 3
         })

@@ -50,7 +50,7 @@ impl Story<'_> {
         }
         Legend {
             scores,
-            arcs: "The tree also has the captures that proved illegal, which TECH3 does not count as arcs.",
+            arcs: "Captures that proved illegal are among them, but are not counted as arcs.",
         }
     }
 

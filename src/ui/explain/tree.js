@@ -40,8 +40,7 @@ export class Row {
 
     const tone = remarks.startsWith("cut-off") ? "caution" : /^best(;|$)/.test(remarks) && "good";
     const dot = make("span", `swatch ${this.side.toLowerCase()}`);
-    const extent = make("span", "quiet", extentOf(searched, kept));
-    this.remarks = make("span", "remarks", make("span", tone || "", move && remarks), " ", extent);
+    this.remarks = make("span", "remarks", make("span", tone || "", move && remarks));
     if (this.line.length === 1 && move === tree.data.asked) {
       this.remarks.prepend(make("mark", "", "why not"));
     }
@@ -52,6 +51,7 @@ export class Row {
       move ? make("span", "move", dot, spelled) : make("span", "heading", remarks || "Start"),
       make("span", "score", this.score),
       this.remarks,
+      make("small", "", extentOf(searched, kept)),
     );
     this.element.append(this.label);
     this.element.role = "treeitem";

@@ -5,6 +5,8 @@ import { make, makeSvg, parts } from "./dom.js";
 /** @type {Record<string, string>} */
 const ROLES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 const FILES = "abcdefgh";
+/** A report may hold thousands of diagrams. The rest are drawn as they come into view. */
+const DRAWN_AT_ONCE = 60;
 /** For an arrow that is no program's in particular. */
 export const GREEN = "#15781b";
 
@@ -114,22 +116,24 @@ function drawArrows(arrows, isFlipped) {
 
 /**
  * Draws each `.board` that has a `data-fen`, with the move in its `data-move` marked and an arrow
- * for each in its `data-arrows`. That happens as it comes into view, because a report may hold
- * thousands.
+ * for each in its `data-arrows`.
  * @param {ParentNode} root
  */
 export function drawDiagrams(root) {
-  const observer = new IntersectionObserver(
-    (entries) => {
-      for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-        const board = /** @type {HTMLElement} */ (target);
-        const { fen = "", move, arrows: moves = "" } = board.dataset;
-        const arrows = moves.split(" ").map((move) => ({ move, colour: GREEN }));
-        drawBoard(board, menOf(fen), { move, arrows });
-        observer.unobserve(board);
-      }
-    },
-    { rootMargin: "800px" },
-  );
-  for (const board of parts(root, ".board[data-fen]")) observer.observe(board);
+  /** @param {HTMLElement} board */
+  const draw = (board) => {
+    const { fen = "", move, arrows: moves = "" } = board.dataset;
+    const arrows = moves.split(" ").map((move) => ({ move, colour: GREEN }));
+    drawBoard(board, menOf(fen), { move, arrows });
+    observer.unobserve(board);
+  };
+  const observer = new IntersectionObserver((entries) => {
+    for (const { isIntersecting, target } of entries) {
+      if (isIntersecting) draw(/** @type {HTMLElement} */ (target));
+    }
+  });
+  parts(root, ".board[data-fen]").forEach((board, index) => {
+    if (index < DRAWN_AT_ONCE) draw(board);
+    else observer.observe(board);
+  });
 }
