@@ -237,3 +237,84 @@ fn a_failed_write_leaves_the_older_file_whole() {
     assert!(String::from_utf8_lossy(&done.stderr).contains("cannot write a.jsonl"));
     assert_eq!(user.read("a.jsonl"), "older");
 }
+
+/// Against depth 4, depth 2 loses WAC.001. In WAC.003 it has the same move for fewer arcs.
+fn runs_with_a_loss() -> User {
+    let user = User::new();
+    agrees(&user, "suite tech3:depth=4 --only 1,3 --out deep.jsonl");
+    agrees(&user, "suite QUICK --only 1,3 --out quick.jsonl");
+    user
+}
+
+#[test]
+fn only_the_chosen_fields_are_compared() {
+    let user = runs_with_a_loss();
+    agrees(
+        &user,
+        "suite QUICK --only 3 --baseline deep.jsonl --compare move,solved",
+    );
+    let report = differences(&user, "diff deep.jsonl quick.jsonl --compare arcs");
+    assert!(
+        report.contains("2 changed") && !report.contains("score"),
+        "{report}"
+    );
+    let report = differences(&user, "diff deep.jsonl quick.jsonl --compare solved");
+    assert!(report.contains("lost: solved true -> false") && report.contains("1 equal"));
+    assert!(
+        user.refusal(&words("suite --compare move"))
+            .contains("--baseline")
+    );
+    assert!(
+        user.refusal(&words("diff a b --compare moves"))
+            .contains("outcome, move")
+    );
+}
+
+#[test]
+fn a_gate_on_losses_passes_every_other_change() {
+    let user = runs_with_a_loss();
+    let gain = user.output(&words("diff quick.jsonl deep.jsonl --fail-on loss"));
+    assert!(gain.contains("newly solved: move"), "{gain}");
+    for flags in ["", " --compare outcome"] {
+        let line = format!("diff deep.jsonl quick.jsonl --fail-on loss --format junit{flags}");
+        assert!(differences(&user, &line).contains(r#"tests="2" failures="1""#));
+    }
+    agrees(&user, "suite tech3:depth=4 --only 3 --out short.jsonl");
+    assert!(differences(&user, "diff deep.jsonl short.jsonl --fail-on loss").contains("missing"));
+}
+
+#[test]
+fn one_run_writes_the_new_baseline_and_junit() {
+    let user = runs_with_a_loss();
+    let line = "suite QUICK --only 1,3 --baseline deep.jsonl --fail-on loss \
+                --out new.xml --out new.jsonl --out new.pgn";
+    let done = user.relive(&words(line)).assert().code(1);
+    let warnings = String::from_utf8_lossy(&done.get_output().stderr);
+    assert!(warnings.contains("new.pgn gets a table"), "{warnings}");
+    assert_eq!(user.read("new.jsonl"), user.read("quick.jsonl"));
+    assert!(user.read("new.xml").contains(r#"tests="2" failures="1""#));
+    assert!(user.read("new.pgn").contains("* marks a solution"));
+    user.refusal(&words("suite QUICK --only 1 --out a.xml --out ./a.xml"));
+}
+
+#[test]
+fn diff_writes_its_differences_for_scripts() {
+    let user = runs_with_a_loss();
+    let lines = differences(
+        &user,
+        "diff deep.jsonl quick.jsonl --compare move --format jsonl",
+    );
+    let line: serde_json::Value = serde_json::from_str(&lines).unwrap();
+    assert_eq!(
+        (&line["id"], &line["lost"]),
+        (&"WAC.001".into(), &true.into())
+    );
+    assert_eq!(
+        (&line["old"]["san"], &line["fields"][0]),
+        (&"Qg6".into(), &"move".into())
+    );
+    let table = differences(&user, "diff deep.jsonl quick.jsonl --format csv");
+    let rows = csv::Reader::from_reader(table.as_bytes()).into_records();
+    let lost: Vec<_> = rows.map(|row| row.unwrap()[4].to_owned()).collect();
+    assert_eq!(lost, ["true", "false"]);
+}

@@ -1,8 +1,6 @@
-//! `relive explain`, as text and as a page.
+//! `relive explain`, as text, as JSON and as a page. `web/tests/` has the page in a browser.
 
 mod common;
-
-use std::process::Command;
 
 use common::User;
 
@@ -101,47 +99,66 @@ fn a_search_of_ten_million_arcs_gives_a_small_page() {
     assert!(page.len() < 5_000_000 && page.contains("were left out"));
 }
 
-/// Presses keys on the page, and leaves the board's men in the title.
-const KEYBOARD: &str = r#"<script>
-for (const key of ["b", "b", "ArrowLeft"]) {
-  document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+fn json(user: &User, args: &[&str]) -> serde_json::Value {
+    serde_json::from_str(&user.output(&[&["explain"], args, &["--format", "json"]].concat()))
+        .unwrap()
 }
-document.title = document.getElementById("line").textContent + " " + document.getElementById("board").ariaLabel;
-</script></body>"#;
 
 #[test]
-#[ignore = "slow: starts a browser"]
-fn in_a_browser_the_board_follows_the_keys() {
+fn json_has_the_record_of_solve_and_a_line_that_starts_with_its_move() {
     let user = User::new();
-    user.output(&["explain", "sargon", "wac:2", "--html", "page.html"]);
-    user.write(
-        "page.html",
-        user.read("page.html").replace("</body>", KEYBOARD),
-    );
-    let mut browser = Command::new("chromium");
-    browser.current_dir(user.folder()).args([
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--user-data-dir=profile",
-        "--dump-dom",
-    ]);
-    // Chromium refuses to run its sandbox as root.
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&user.folder().metadata().unwrap()) == 0 {
-        browser.arg("--no-sandbox");
+    for program in PROGRAMS {
+        let record = &user.records(&["solve", program, "wac:2"])[0];
+        let explained = json(&user, &[program, "wac:2", "--against", "sargon:ply=1"]);
+        for (field, value) in record.as_object().unwrap() {
+            assert_eq!(explained[field], *value, "{program} {field}");
+        }
+        assert_eq!(explained["line"][0], record["move"], "{program}");
+        assert_eq!(explained["against"]["program"], "sargon:ply=1");
     }
-    let Ok(done) = browser.arg(user.folder().join("page.html")).output() else {
-        return common::skip("chromium is not installed");
-    };
-    let page = String::from_utf8_lossy(&done.stdout);
-    let title = page
-        .split("<title>")
-        .nth(1)
-        .and_then(|rest| rest.split('<').next());
-    assert_eq!(title, Some("Rb7 8/1r5p/5k2/5p2/p1p2P2/P2pPK2/1P1R3P/8"));
+}
+
+/// Without its cut-off Sargon finds every root move's true score.
+#[test]
+fn a_score_is_exact_unless_it_is_marked_as_a_bound() {
+    let user = User::new();
+    user.output(&["roms", "export", "sargon", "--source", "--out", "a.z80"]);
+    user.write("a.z80", user.read("a.z80").replace("JR NC,CUT_OFF", "NOP"));
+    let args = ["sargon", "wac:3", "--against", "sargon:listing=a.z80"];
+    let explained = json(&user, &args);
+    let [pruned, full] =
+        [&explained, &explained["against"]].map(|it| it["tree"]["children"].as_array().unwrap());
+    for (pruned, full) in pruned.iter().zip(full) {
+        let (shown, truth) = (pruned["score"].as_i64(), full["score"].as_i64());
+        assert_eq!(full["bound"], "exact");
+        assert!(
+            shown == truth || pruned["bound"] == "at-most" && shown > truth,
+            "{}",
+            pruned["san"]
+        );
+    }
+    let text = user.output(&[&["explain"], &args[..]].concat());
+    let mut rows = text
+        .lines()
+        .filter(|line| line.starts_with("Nf2 ") && line.contains("118"));
+    assert!(
+        rows.clone().count() >= 3 && rows.next().unwrap().contains("<=118"),
+        "{text}"
+    );
+}
+
+#[test]
+fn microchess_gives_its_reason_on_the_first_screen_and_lists_each_move_once() {
+    let text = User::new().output(&["explain", "microchess", "startpos"]);
+    let screen: Vec<_> = text.lines().take(24).collect();
+    assert!(
+        screen.join(" ").contains("on mobility and threats"),
+        "{text}"
+    );
+    assert_eq!(
+        text.lines().filter(|line| line.starts_with("Na3 ")).count(),
+        1
+    );
 }
 
 #[test]

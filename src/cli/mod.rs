@@ -1,6 +1,7 @@
 //! The command line. One file a command: flags in, one library call, exit status out.
 
 mod advice;
+mod annotate;
 mod asm;
 mod debug;
 mod diff;
@@ -54,6 +55,7 @@ enum Command {
     Match(matches::Args),
     Reproduce(reproduce::Args),
     Explain(explain::Args),
+    Annotate(annotate::Args),
     Debug(debug::Args),
     Kim1(kim1::Args),
     Pokes(pokes::Args),
@@ -140,6 +142,7 @@ fn run(command_line: CommandLine) -> Result<Status> {
         Command::Match(args) => matches::run(args),
         Command::Reproduce(args) => reproduce::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Annotate(args) => annotate::run(args),
         Command::Debug(args) => debug::run(args),
         Command::Kim1(args) => kim1::run(args),
         Command::Pokes(args) => pokes::run(args),

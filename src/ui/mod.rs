@@ -1,5 +1,6 @@
 //! Terminal screens, tables, progress, HTML and SVG.
 
+pub mod annotation;
 pub mod board;
 pub mod console;
 pub mod debug;

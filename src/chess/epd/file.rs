@@ -36,6 +36,19 @@ pub enum Entry {
 impl PositionFile {
     /// `-` is standard input. A file with faults and no sound record is one error.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::read(path, Self::new)
+    }
+
+    /// As [`open`](Self::open), for what can only be PGN, even with no tags.
+    pub fn open_games(path: &Path) -> Result<Self> {
+        Self::read(path, |name, text| Self {
+            name: name.to_owned(),
+            text,
+            format: Format::Pgn,
+        })
+    }
+
+    fn read(path: &Path, parse: fn(&str, String) -> Self) -> Result<Self> {
         let (name, bytes) = match path.to_str() {
             Some("-") => ("standard input".into(), read_stdin(pgn::MAX_FILE_BYTES)?),
             _ => (
@@ -44,7 +57,7 @@ impl PositionFile {
             ),
         };
         let (text, encoding) = to_text(&name, &bytes)?;
-        let file = Self::new(&name, text);
+        let file = parse(&name, text);
         file.check_kind(&bytes)?;
         encoding.iter().for_each(|warning| warn(warning));
         Ok(file)
@@ -63,6 +76,10 @@ impl PositionFile {
         };
         let name = name.to_owned();
         Self { name, text, format }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn is_pgn(&self) -> bool {

@@ -4,6 +4,7 @@ mod reader;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod variations;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -13,11 +14,12 @@ use shakmaty::Outcome;
 use super::Game;
 use crate::host::files::MEGABYTE;
 pub use reader::Reader;
+pub use variations::{Element, move_number};
 
 /// The limit to give `read_text` for a PGN file.
 pub const MAX_FILE_BYTES: u64 = 256 * MEGABYTE;
 
-/// The main line of a game. It displays as standard PGN, with a blank line at the end.
+/// A game with its tags and remarks. It displays as standard PGN, with a blank line at the end.
 #[derive(Clone, Debug, Default)]
 pub struct PgnGame {
     /// The writer adds what is missing of the seven standard tags, and `SetUp` and `FEN`.
@@ -25,6 +27,9 @@ pub struct PgnGame {
     pub game: Game,
     /// By the number of plies before the comment, so 1 follows the first move.
     pub comments: BTreeMap<usize, String>,
+    /// These two are placed as comments are, and are read only by [`Reader::whole`].
+    pub glyphs: BTreeMap<usize, Vec<u8>>,
+    pub variations: BTreeMap<usize, Vec<Element>>,
     /// Where the game begins in the text that it was read from, counted from 1.
     pub line: usize,
     /// What the reader dropped.

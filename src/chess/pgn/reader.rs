@@ -2,9 +2,10 @@
 
 use std::iter::Peekable;
 
-use shakmaty::{Outcome, Position};
+use shakmaty::{Chess, Outcome, Position};
 
-use super::tokens::{Token, Tokens};
+use super::tokens::{Token, Tokens, suffix_glyph};
+use super::variations::Variation;
 use super::{PgnError, PgnGame};
 use crate::chess::notation::{MoveError, parse_move};
 use crate::chess::{Game, parse_fen};
@@ -13,25 +14,39 @@ const MAX_TAGS: usize = 256;
 const MAX_NESTING: usize = 200;
 /// Above the longest game that the fifty-move rule allows.
 const MAX_PLIES: usize = 20_000;
-const NULL_MOVES: [&str; 3] = ["--", "Z0", "@@@@"];
+pub(super) const NULL_MOVES: [&str; 3] = ["--", "Z0", "@@@@"];
 
 pub struct Reader<'a> {
     tokens: Peekable<Tokens<'a>>,
+    is_whole: bool,
 }
 
 impl<'a> Reader<'a> {
+    /// Reads main lines and their comments.
     pub fn new(text: &'a str) -> Self {
         Self {
             tokens: Tokens::new(text).peekable(),
+            is_whole: false,
+        }
+    }
+
+    /// Also keeps glyphs and variations.
+    pub fn whole(text: &'a str) -> Self {
+        Self {
+            is_whole: true,
+            ..Self::new(text)
         }
     }
 
     fn read_game(&mut self) -> Option<Draft> {
-        let mut draft = Draft::default();
+        let mut draft = Draft {
+            is_whole: self.is_whole,
+            ..Draft::default()
+        };
         self.tokens.peek()?;
         while let Some((line, token)) = self.tokens.next_if(|(at, token)| draft.takes(*at, token)) {
             // A remark above a game is not where the game begins.
-            if draft.pgn.line == 0 && !matches!(token, Token::Comment(_)) {
+            if draft.pgn.line == 0 && !matches!(token, Token::Comment(_) | Token::Glyph(_)) {
                 draft.pgn.line = line;
             }
             if let Err(cause) = draft.add(token) {
@@ -63,6 +78,10 @@ struct Draft {
     error: Option<PgnError>,
     last_line: usize,
     nesting: usize,
+    is_whole: bool,
+    /// If the game is kept whole: the position before its last move, and the open variations.
+    before: Option<Chess>,
+    variations: Vec<Variation>,
     /// False for a title or a remark between games.
     looks_like_chess: bool,
     in_moves: bool,
@@ -76,6 +95,7 @@ impl Draft {
         match token {
             // Unless a blank line parts it from the result, a comment is about this game.
             Token::Comment(_) if self.ended => line <= self.last_line + 1,
+            Token::Glyph(_) => true,
             _ if self.ended => false,
             Token::Tag(name, _) => {
                 let repeats =
@@ -87,7 +107,13 @@ impl Draft {
     }
 
     fn add(&mut self, token: Token) -> Result<(), String> {
-        self.in_moves |= !matches!(token, Token::Tag(..) | Token::Fault(_) | Token::Comment(_));
+        self.in_moves |= !matches!(
+            token,
+            Token::Tag(..) | Token::Fault(_) | Token::Comment(_) | Token::Glyph(_)
+        );
+        if self.is_whole && !self.after_null_move && self.error.is_none() {
+            self.keep(&token);
+        }
         match token {
             Token::Tag(name, value) => return self.add_tag(name, value),
             Token::Fault(cause) => {
@@ -111,10 +137,53 @@ impl Draft {
                 }
             }
             _ if self.after_null_move => {}
+            Token::Glyph(_) => {}
             Token::Comment(text) => self.add_comment(text),
             Token::Word(word) => return self.add_move(word),
         }
         Ok(())
+    }
+
+    /// Takes what `add` passes over: glyphs, and all that is in a variation.
+    fn keep(&mut self, token: &Token) {
+        let plies = self.pgn.game.moves().len();
+        match (token, self.variations.last_mut()) {
+            (Token::Open, within) => {
+                let start = within.map_or(&self.before, |outer| &outer.before).clone();
+                self.variations.push(Variation::new(start));
+            }
+            (Token::Close, _) => {
+                let elements = self
+                    .variations
+                    .pop()
+                    .map(Variation::finish)
+                    .unwrap_or_default();
+                match self.variations.last_mut() {
+                    Some(outer) => outer.add_variation(elements),
+                    None => self
+                        .pgn
+                        .variations
+                        .entry(plies)
+                        .or_default()
+                        .extend(elements),
+                }
+            }
+            (Token::Word(word), Some(open)) => self.pgn.warnings.extend(open.add_move(word).err()),
+            (Token::Comment(text), Some(open)) => open.add_comment(text),
+            (Token::Glyph(glyph), Some(open)) => open.add_glyph(*glyph),
+            (Token::Word(word), None) => {
+                self.before = Some(self.pgn.game.position().clone());
+                self.add_glyph(plies + 1, suffix_glyph(word));
+            }
+            (Token::Glyph(glyph), None) => self.add_glyph(plies, Some(*glyph)),
+            _ => {}
+        }
+    }
+
+    fn add_glyph(&mut self, plies: usize, glyph: Option<u8>) {
+        if let Some(glyph) = glyph {
+            self.pgn.glyphs.entry(plies).or_default().push(glyph);
+        }
     }
 
     fn add_tag(&mut self, name: &str, value: String) -> Result<(), String> {

@@ -121,3 +121,34 @@ fn no_line_ends_inside_a_command() {
         assert!(pgn.to_string().contains("[%eval 0.25]"), "{pgn}");
     }
 }
+
+#[test]
+fn a_game_that_is_read_whole_is_written_in_standard_form() {
+    for (typed, written, warnings) in [
+        (
+            "1.e4!? {a} (1.d4 $1 d7d5 ({b} 1...N-KB3 {c} ±) 2.c4) (1.c4) e5 +- 2.Nf3",
+            "1. e4 $5 {a} (1. d4 $1 d5 ({b} 1... Nf6 $16 {c}) 2. c4) (1. c4) 1... e5 $18 2. Nf3 *",
+            0,
+        ),
+        ("1. e4 e5 (1... Z0 2. d4)", "1. e4 e5 (1... -- 2. d4) *", 0),
+        (
+            "1. e4 (1. d4 d4 2. c4) e5",
+            "1. e4 (1. d4 {1... d4 c4}) 1... e5 *",
+            1,
+        ),
+        (
+            "1. e4 ({only words}) () e5",
+            "1. e4 {only words} 1... e5 *",
+            0,
+        ),
+    ] {
+        let pgn = Reader::whole(typed).next().unwrap().unwrap();
+        let text = pgn.to_string();
+        let moves = text.split_once("\n\n").unwrap().1.trim().replace('\n', " ");
+        assert_eq!((moves.as_str(), pgn.warnings.len()), (written, warnings));
+        assert_eq!(
+            Reader::whole(&text).next().unwrap().unwrap().to_string(),
+            text
+        );
+    }
+}

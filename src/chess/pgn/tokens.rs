@@ -18,8 +18,10 @@ pub(super) enum Token<'a> {
     Open,
     Close,
     Result(Outcome),
-    /// A move, unless the text is faulty. Move numbers and glyphs are left out.
+    /// A move, unless the text is faulty. Move numbers are left out.
     Word(&'a str),
+    /// By its number in the standard.
+    Glyph(u8),
     Fault(&'static str),
 }
 
@@ -101,10 +103,15 @@ impl<'a> Tokens<'a> {
             true => after_number.trim_start_matches(['.', '…']),
             false => word,
         };
-        let is_glyph = (word.strip_prefix('$')).is_some_and(|number| number.parse::<u8>().is_ok())
-            || matches!(word, "e.p." | "ep" | "ch" | "mate" | "N")
+        let numbered = word
+            .strip_prefix('$')
+            .and_then(|number| number.parse().ok());
+        if let Some(glyph) = numbered.or_else(|| glyph(word)) {
+            return Some(Token::Glyph(glyph));
+        }
+        let is_mark = matches!(word, "e.p." | "ep" | "ch" | "mate")
             || (word != "--" && word.chars().all(|c| "+-=/#!?±∓⩲⩱∞".contains(c)));
-        (!is_glyph).then_some(Token::Word(word))
+        (!is_mark).then_some(Token::Word(word))
     }
 }
 
@@ -140,6 +147,34 @@ impl<'a> Iterator for Tokens<'a> {
             }
         }
     }
+}
+
+/// The number of a sign such as `!?` or `+-`.
+fn glyph(sign: &str) -> Option<u8> {
+    Some(match sign {
+        "!" => 1,
+        "?" => 2,
+        "!!" => 3,
+        "??" => 4,
+        "!?" => 5,
+        "?!" => 6,
+        "=" => 10,
+        "∞" => 13,
+        "+=" | "+/=" | "⩲" => 14,
+        "=+" | "=/+" | "⩱" => 15,
+        "+/-" | "±" => 16,
+        "-/+" | "∓" => 17,
+        "+-" => 18,
+        "-+" => 19,
+        "N" => 146,
+        _ => return None,
+    })
+}
+
+/// The glyph of a move such as `e4!?`.
+pub(super) fn suffix_glyph(word: &str) -> Option<u8> {
+    let signs = word.trim_start_matches(|c| !matches!(c, '!' | '?'));
+    glyph(signs.trim_end_matches(|c| !matches!(c, '!' | '?')))
 }
 
 /// The length, name and raw value of the tag that begins `text`. Lines may end between its

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use shakmaty::{Chess, Position};
+use shakmaty::Chess;
 
-use super::PgnGame;
 use super::tokens::MAX_TAG_BYTES;
-use crate::chess::{fen, san};
+use super::{Element, PgnGame};
+use crate::chess::fen;
 use crate::support::text::printable;
 
 const LINE_WIDTH: usize = 79;
@@ -66,42 +66,63 @@ impl PgnGame {
             .try_for_each(|(name, value)| write(name, value))
     }
 
+    /// All that stands between the tags and the result.
+    fn elements(&self) -> Vec<Element> {
+        let remarks = |plies| {
+            let comment = self.comments.get(&plies).cloned().map(Element::Comment);
+            (comment.into_iter()).chain(self.variations.get(&plies).into_iter().flatten().cloned())
+        };
+        let mut elements: Vec<_> = remarks(0).collect();
+        for ((position, played), plies) in self.game.plies().zip(1..) {
+            elements.push(Element::of_move(&position, played));
+            let glyphs = self.glyphs.get(&plies).into_iter().flatten();
+            elements.extend(glyphs.copied().map(Element::Glyph).chain(remarks(plies)));
+        }
+        elements
+    }
+
+    /// A line may end between any two of these words.
     fn movetext(&self) -> Vec<String> {
-        let mut words = self.comment_words(0);
-        for (ply, (position, played)) in self.game.plies().enumerate() {
-            let (number, played) = (position.fullmoves(), san(&position, played));
-            words.push(if position.turn().is_white() {
-                format!("{number}. {played}")
-            } else if ply == 0 || self.comments.contains_key(&ply) {
-                format!("{number}... {played}")
-            } else {
-                played
-            });
-            words.extend(self.comment_words(ply + 1));
+        let mut words: Vec<String> = Vec::new();
+        let (mut bracket, mut follows_move) = ("", false);
+        for element in self.elements() {
+            let first = words.len();
+            match &element {
+                Element::Open => {}
+                Element::Close => words.last_mut().into_iter().for_each(|last| last.push(')')),
+                Element::Move { number, san } if follows_move && number.ends_with("...") => {
+                    words.push(san.clone())
+                }
+                Element::Move { number, san } => words.push(format!("{number} {san}")),
+                Element::Glyph(glyph) => words.push(format!("${glyph}")),
+                Element::Comment(text) => words.extend(comment_words(text)),
+            }
+            if let Some(word) = words.get_mut(first) {
+                word.insert_str(0, bracket);
+            }
+            bracket = if element == Element::Open { "(" } else { "" };
+            follows_move = matches!(element, Element::Move { .. } | Element::Glyph(_));
         }
         words.push(self.outcome().to_string());
         words
     }
+}
 
-    fn comment_words(&self, plies: usize) -> Vec<String> {
-        let Some(comment) = self.comments.get(&plies) else {
-            return Vec::new();
-        };
-        let words: Vec<_> = comment.split_whitespace().map(printable).collect();
-        // PGN has no way to escape a brace, and a spelled-out control character has two.
-        let text = words.join(" ").replace('{', "(").replace('}', ")");
-        let mut words: Vec<String> = Vec::new();
-        for word in format!("{{{text}}}").split(' ') {
-            // Some tools miss a command such as `[%eval 0.25]` if a line ends inside it.
-            match words.last_mut() {
-                Some(last) if last.contains("[%") && !last.contains([']', ' ']) => {
-                    *last += &format!(" {word}");
-                }
-                _ => words.push(word.to_owned()),
+fn comment_words(comment: &str) -> Vec<String> {
+    let words: Vec<_> = comment.split_whitespace().map(printable).collect();
+    // PGN has no way to escape a brace, and a spelled-out control character has two.
+    let text = words.join(" ").replace('{', "(").replace('}', ")");
+    let mut words: Vec<String> = Vec::new();
+    for word in format!("{{{text}}}").split(' ') {
+        // Some tools miss a command such as `[%eval 0.25]` if a line ends inside it.
+        match words.last_mut() {
+            Some(last) if last.contains("[%") && !last.contains([']', ' ']) => {
+                *last += &format!(" {word}");
             }
+            _ => words.push(word.to_owned()),
         }
-        words
     }
+    words
 }
 
 /// Escapes can make a tag that was read too long to be read again. Its value is then cut.

@@ -5,7 +5,7 @@ use shakmaty::{Chess, Move};
 
 use super::watch::{Pass, Trial};
 use crate::program::Answer;
-use crate::program::explanation::{Explanation, Node, Section, spell_line};
+use crate::program::explanation::{Explanation, Legend, Node, Section, spell_line};
 use crate::support::text::grouped;
 
 pub struct Story<'a> {
@@ -35,6 +35,10 @@ impl Story<'_> {
             answer,
             sections,
             tree: self.tree(),
+            legend: Legend {
+                scores: self.scale.to_owned(),
+                arcs: "Only the root moves can be watched. The arcs below each are counted.",
+            },
         }
     }
 

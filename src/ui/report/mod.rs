@@ -21,6 +21,7 @@ use crate::harness::suite::baseline::{Difference, FailOn};
 use crate::harness::suite::{Record, Row, Run};
 pub use destinations::Destinations;
 pub use diff::diff;
+pub use output::IgnoreBrokenPipe;
 pub use reporter::Reporter;
 pub use solution::solve;
 

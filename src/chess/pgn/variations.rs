@@ -1,0 +1,127 @@
+//! The variations of a game, kept to be written again. Their moves are put into standard SAN.
+
+use shakmaty::{Chess, Move, Position};
+
+use super::reader::NULL_MOVES;
+use super::tokens::suffix_glyph;
+use crate::chess::notation::parse_move;
+use crate::chess::san;
+
+/// A piece of the text that follows a move of the main line and its comment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Element {
+    Open,
+    Close,
+    /// `number` is such as `12.` or `12...`.
+    Move {
+        number: String,
+        san: String,
+    },
+    Glyph(u8),
+    Comment(String),
+}
+
+impl Element {
+    pub fn of_move(position: &Chess, played: Move) -> Self {
+        Self::Move {
+            number: move_number(position),
+            san: san(position, played),
+        }
+    }
+}
+
+/// Of the move that is to be made, such as `12.` or `12...`.
+pub fn move_number(position: &Chess) -> String {
+    format!(
+        "{}{}",
+        position.fullmoves(),
+        position.turn().fold_wb(".", "...")
+    )
+}
+
+/// A variation that is being read.
+pub(super) struct Variation {
+    elements: Vec<Element>,
+    /// The position before its last move, where a variation within it starts.
+    pub before: Option<Chess>,
+    /// None once a move could not be followed.
+    position: Option<Chess>,
+}
+
+impl Variation {
+    pub fn new(start: Option<Chess>) -> Self {
+        Self {
+            elements: Vec::new(),
+            before: None,
+            position: start,
+        }
+    }
+
+    /// From a word that is no legal move on, the moves are kept as a comment. That is told once.
+    pub fn add_move(&mut self, word: &str) -> Result<(), String> {
+        self.before = self.position.take();
+        let Some(position) = self.before.clone() else {
+            self.add_comment(word);
+            return Ok(());
+        };
+        if NULL_MOVES.contains(&word) && !position.is_check() {
+            let (number, san) = (move_number(&position), NULL_MOVES[0].to_owned());
+            self.elements.push(Element::Move { number, san });
+            self.position = pass(position);
+            return Ok(());
+        }
+        match parse_move(&position, word) {
+            Ok(legal) => {
+                self.elements.push(Element::of_move(&position, legal));
+                self.elements.extend(suffix_glyph(word).map(Element::Glyph));
+                self.position = position.play(legal).ok();
+                Ok(())
+            }
+            Err(error) => {
+                self.before = None;
+                let number = move_number(&position);
+                self.add_comment(&format!("{number} {word}"));
+                Err(format!(
+                    "in a variation at {number} {error}, so the rest of it is kept as a comment"
+                ))
+            }
+        }
+    }
+
+    pub fn add_glyph(&mut self, glyph: u8) {
+        // Strict readers want it straight after its move.
+        let is_move =
+            |element: &Element| matches!(element, Element::Move { .. } | Element::Glyph(_));
+        if let (Some(last), Some(_)) = (self.elements.iter().rposition(is_move), &self.position) {
+            self.elements.insert(last + 1, Element::Glyph(glyph));
+        }
+    }
+
+    pub fn add_comment(&mut self, text: &str) {
+        match self.elements.last_mut() {
+            Some(Element::Comment(comment)) => *comment += &format!(" {text}"),
+            _ => self.elements.push(Element::Comment(text.to_owned())),
+        }
+    }
+
+    pub fn add_variation(&mut self, elements: Vec<Element>) {
+        self.elements.extend(elements);
+    }
+
+    /// In brackets, unless it has only comments, which strict readers would refuse.
+    pub fn finish(mut self) -> Vec<Element> {
+        if (self.elements.iter()).any(|element| matches!(element, Element::Move { .. })) {
+            self.elements.insert(0, Element::Open);
+            self.elements.push(Element::Close);
+        }
+        self.elements
+    }
+}
+
+/// The position after a null move.
+fn pass(position: Chess) -> Option<Chess> {
+    let mut setup = position.to_setup(shakmaty::EnPassantMode::Always);
+    setup.fullmoves = setup.fullmoves.saturating_add(setup.turn.fold_wb(0, 1));
+    setup.swap_turn();
+    setup.position(shakmaty::CastlingMode::Standard).ok()
+}

@@ -1,0 +1,64 @@
+//! `relive annotate`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Status, flags};
+use crate::harness::annotation::Annotator;
+use crate::host::files::check_outputs;
+use crate::program::Spec;
+use crate::ui::annotation::annotate;
+
+const EXAMPLES: &str = "\
+Examples:
+  relive annotate game.pgn
+  relive annotate game.pgn microchess:patched sargon:ply=3 --out notes.pgn --html notes.html
+  relive annotate games.pgn tech3 uci:cmd=stockfish
+  relive explain sargon game.pgn:12b     why it chose its move at Black's twelfth
+
+Exit status: 0 done; 2 could not run, or a game was broken.";
+
+/// Show what programs would have played at each move of a game
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// One game or many; - for standard input
+    #[arg(value_name = "GAME.pgn")]
+    games: PathBuf,
+
+    #[arg(
+        value_name = "PROGRAM",
+        value_parser = flags::program,
+        help = flags::PROGRAM_HELP,
+        default_values = ["microchess", "sargon", "tech3"]
+    )]
+    programs: Vec<Spec>,
+
+    /// Write the games again, with the programs' moves as variations; - for standard output
+    #[arg(long, value_name = "FILE.pgn")]
+    out: Option<PathBuf>,
+
+    /// Also write a page with a board to step through, arrows and a plot of the scores
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    #[command(flatten)]
+    jobs: flags::Jobs,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let file = args.out.iter().filter(|out| out.as_os_str() != "-");
+    check_outputs(file.chain(&args.html))?;
+    let annotator = Annotator::open(&args.games, args.programs)?;
+    annotate(
+        &annotator,
+        args.jobs.count(),
+        args.out.as_deref(),
+        args.html.as_deref(),
+    )?;
+    Ok(match annotator.faults.is_empty() {
+        true => Status::Done,
+        false => Status::Refused,
+    })
+}

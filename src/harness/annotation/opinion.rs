@@ -1,0 +1,64 @@
+//! What one program would have played at one move of a game.
+
+use shakmaty::{Color, Move};
+
+use crate::chess::Game;
+use crate::program::{Evaluation, Limits, Outcome, Program};
+
+pub struct Opinion {
+    pub outcome: Outcome,
+    pub best: Option<Move>,
+    /// The program's own number.
+    pub score: Option<i32>,
+    /// The same for the side to move, on the common scale. None for a stored opening.
+    pub evaluation: Option<Evaluation>,
+    pub from_book: bool,
+    /// The cause of a failure, or what the host had to do.
+    pub note: Option<String>,
+}
+
+impl Opinion {
+    pub(super) fn ask(program: &mut dyn Program, game: &Game, limits: &Limits) -> Self {
+        let answer = program.think(game, limits, None);
+        let searched = answer.best.zip(answer.score).filter(|_| !answer.from_book);
+        Self {
+            outcome: answer.outcome,
+            best: answer.best,
+            score: answer.score,
+            evaluation: searched.map(|(best, score)| program.assess(game, best, score)),
+            from_book: answer.from_book,
+            note: answer.note,
+        }
+    }
+
+    /// For White, as chess players count.
+    pub fn for_white(&self, mover: Color) -> Option<Evaluation> {
+        let turn = |amount: i32| mover.fold_wb(amount, amount.saturating_neg());
+        Some(match self.evaluation? {
+            Evaluation::Centipawns(amount) => Evaluation::Centipawns(turn(amount)),
+            Evaluation::Mate(moves) => Evaluation::Mate(turn(moves)),
+        })
+    }
+
+    /// Such as `+0.25`, `#-3` or `book`. Empty if there is no score.
+    pub fn worth(&self, mover: Color) -> String {
+        match self.for_white(mover) {
+            Some(Evaluation::Centipawns(0)) => "0.00".to_owned(),
+            Some(Evaluation::Centipawns(amount)) => format!("{:+.2}", f64::from(amount) / 100.0),
+            Some(Evaluation::Mate(moves)) => format!("#{moves}"),
+            None if self.from_book => "book".to_owned(),
+            None => String::new(),
+        }
+    }
+
+    /// Such as `score 131, +0.37`, with whatever was out of the ordinary.
+    pub fn describe(&self, mover: Color) -> String {
+        let words = [
+            (self.outcome != Outcome::Move).then(|| self.outcome.to_string()),
+            self.score.map(|score| format!("score {score}")),
+            Some(self.worth(mover)).filter(|worth| !worth.is_empty()),
+            self.note.clone(),
+        ];
+        words.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
