@@ -1,0 +1,125 @@
+//! The program that was handed out, and what counts as a change to it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::export::ending;
+use crate::harness::matches::{Clock, Player};
+use crate::program::Spec;
+
+const LISTING_ENDINGS: [&str; 5] = ["asm", "s", "a65", "z80", "s370"];
+const PATCH_ENDINGS: [&str; 2] = ["patch", "pokes"];
+/// Students save under these, but course systems also add receipts and rosters.
+const DOUBTFUL_ENDINGS: [&str; 4] = ["txt", "csv", "tsv", ""];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Listing,
+    Patch,
+}
+
+impl Form {
+    /// The program's option that takes it.
+    pub fn option(self) -> &'static str {
+        match self {
+            Self::Listing => "listing",
+            Self::Patch => "patch",
+        }
+    }
+}
+
+/// One file of a student's.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// Its path within the export.
+    pub file: String,
+    pub form: Form,
+    pub text: Arc<str>,
+}
+
+pub struct Assignment {
+    pub unedited: Player,
+    /// The listing that the students started from. Empty if the program has none.
+    pub listing: String,
+    labels: HashSet<String>,
+}
+
+impl Assignment {
+    pub fn new(spec: &Spec, clock: Clock) -> Result<Self> {
+        let name = spec.entry().name;
+        ensure!(
+            takes(spec, Form::Listing) || takes(spec, Form::Patch),
+            "{name} takes no listing and no patch, so there is nothing to grade"
+        );
+        let mut spec = spec.clone();
+        // An imported original keeps other time than the source that the students edit.
+        if takes(&spec, Form::Listing) && spec.given("edition").is_none() {
+            spec.set("edition", Some("replica"))?;
+        }
+        let program = (spec.build()).with_context(|| format!("cannot run {spec}"))?;
+        let source = (program.emulated()).and_then(|guest| guest.setup().edition.source.clone());
+        let lines = || source.iter().flat_map(|source| &source.lines);
+        Ok(Self {
+            listing: lines().flat_map(|line| [&line.text, "\n"]).collect(),
+            labels: lines().filter_map(|line| line.label.clone()).collect(),
+            unedited: Player::new(spec, clock)?,
+        })
+    }
+
+    /// Such as `listing or patch`.
+    pub fn wanted(&self) -> String {
+        let forms = [Form::Listing, Form::Patch].into_iter();
+        let taken = forms.filter(|form| takes(&self.unedited.spec, *form));
+        taken.map(Form::option).collect::<Vec<_>>().join(" or ")
+    }
+
+    /// Whether a file of this name is worth reading.
+    pub fn may_be_source(name: &str) -> bool {
+        [&LISTING_ENDINGS[..], &PATCH_ENDINGS, &DOUBTFUL_ENDINGS]
+            .concat()
+            .contains(&ending(name).as_str())
+    }
+
+    /// None for a file that is neither a listing nor a patch.
+    pub fn form_of(&self, name: &str, text: &str) -> Option<Form> {
+        let ending = ending(name);
+        let words = || text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let known = || {
+            let words = words().map(str::to_uppercase);
+            (words.filter(|word| self.labels.contains(word))).collect::<HashSet<_>>()
+        };
+        if LISTING_ENDINGS.contains(&ending.as_str()) || 2 * known().len() > self.labels.len() {
+            return Some(Form::Listing);
+        }
+        let has_pokes = || takes(&self.unedited.spec, Form::Patch) && has_pokes(text);
+        (PATCH_ENDINGS.contains(&ending.as_str()) || has_pokes()).then_some(Form::Patch)
+    }
+
+    /// The unedited program with a student's file. The error names the file, line and cause.
+    pub fn build(&self, source: &Source) -> Result<Player> {
+        let Player { spec, clock, .. } = &self.unedited;
+        let spec = (spec.clone()).with_text(source.form.option(), &source.file, &source.text)?;
+        Player::new(spec, *clock)
+    }
+}
+
+fn takes(spec: &Spec, form: Form) -> bool {
+    (spec.entry().settings.iter()).any(|setting| setting.name == form.option())
+}
+
+/// Looser than the reader of patches, so that a patch with a typo is still taken for one.
+fn has_pokes(text: &str) -> bool {
+    let is_hex = |word: &str, digits: usize| {
+        let word = word.trim_start_matches('$').trim_start_matches("0x");
+        word.len() == digits && word.bytes().all(|digit| digit.is_ascii_hexdigit())
+    };
+    let is_poke = |line: &str| {
+        let words = line.split([' ', '\t', ',', ';', ':', '"']);
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).take(3).collect();
+        matches!(words[..], [address, ref bytes @ ..]
+            if is_hex(address, 4) && bytes.iter().any(|byte| is_hex(byte, 2)))
+    };
+    text.split(['\n', '\r']).any(is_poke) || crate::rom::patch::Patch::parse("", text).is_ok()
+}
