@@ -42,7 +42,6 @@ pub fn read(
     wanted: &dyn Fn(&str) -> bool,
     outputs: &[PathBuf],
 ) -> Result<Vec<Entry>> {
-    let name = export.display();
     let mut reader = Reader {
         wanted,
         outputs: outputs.iter().filter_map(|out| fs::identity(out)).collect(),
@@ -53,12 +52,11 @@ pub fn read(
     if is_folder(export) {
         reader.folder(export, &[])
     } else {
-        ensure!(exists(export), "there is no folder or zip {name}");
+        ensure!(exists(export), "there is no such folder or zip");
         let zip = ZipArchive::new(Cursor::new(read_bytes(export, MAX_ZIP_BYTES)?))
-            .with_context(|| format!("{name} is neither a folder nor a sound zip"))?;
+            .context("it is neither a folder nor a sound zip")?;
         reader.zip(zip, &[], 1)
-    }
-    .with_context(|| format!("cannot grade {name}"))?;
+    }?;
     reader.entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(reader.entries)
 }

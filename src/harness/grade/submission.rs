@@ -125,6 +125,11 @@ fn without_ending(file: &str) -> &str {
 }
 
 impl Submission {
+    /// The hash of its bytes, if it assembles.
+    pub fn image(&self) -> Option<&String> {
+        self.player.as_ref().ok()?.image.as_ref()
+    }
+
     fn new(name: String, papers: Vec<Paper>, assignment: &Assignment) -> Self {
         let (source, player) = match choose(papers, assignment) {
             Ok((source, player)) => (Some(source), player),
@@ -159,7 +164,7 @@ fn choose(
     let (mut changed, mut unchanged) = (Vec::<(Source, Result<Player, String>)>::new(), None);
     for source in sources {
         let player = (assignment.build(&source)).map_err(|error| blame(&source, &error));
-        let is_same = |other: &Player| player.as_ref().is_ok_and(|own| own.hash == other.hash);
+        let is_same = |other: &Player| player.as_ref().is_ok_and(|own| own.image == other.image);
         if is_same(&assignment.unedited) {
             unchanged.get_or_insert((source, player));
         } else if !changed.iter().flat_map(|(_, other)| other).any(is_same) {

@@ -36,7 +36,7 @@ fn four_players() -> Vec<Pairing> {
 /// the usual scale.
 #[test]
 fn the_ratings_are_ordos() {
-    assert_eq!(elos(&fit(4, &four_players(), &[])), [0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(elos(&fit(4, &four_players(), &[])), [185.8, 139.8, 12.0, -337.5]);
 }
 
 #[test]

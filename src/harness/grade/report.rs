@@ -1,0 +1,259 @@
+//! What the findings say of one student.
+
+use std::cmp::Ordering;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use shakmaty::{Color, Move};
+
+use super::assignment::Source;
+use super::exam::Candidate;
+use super::submission::Submission;
+use super::examiner::{Attempt, Finding, Question, SUBMISSION, UNEDITED};
+use crate::chess::pgn::{PgnGame, Reader};
+use crate::harness::matches::rating::{self, Pairing, Rating};
+use crate::harness::matches::{GameResult, GameTally, Played, Player};
+use crate::harness::suite::Problem;
+use crate::program::Outcome;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Ok,
+    /// It does not assemble, crashes or loops.
+    Broken,
+    /// The same bytes as the unedited program.
+    Unchanged,
+    /// The same bytes as another submission.
+    Duplicate,
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+pub struct Report {
+    pub name: String,
+    pub status: Status,
+    pub source: Option<Source>,
+    /// Of the assembled and patched image.
+    pub hash: Option<String>,
+    /// The first other student with the same bytes, unless they are the unedited program's.
+    pub same_as: Option<String>,
+    /// The error has a line for each fault.
+    pub marks: Result<Marks, String>,
+}
+
+#[derive(Default)]
+pub struct Marks {
+    pub solved: usize,
+    /// The problems that only one of the two programs solves.
+    pub moved: Vec<Moved>,
+    pub games: Vec<Outing>,
+    pub tally: GameTally,
+    /// Above the unedited program.
+    pub rating: Rating,
+    /// The submission's, then the unedited program's over the same problems and games.
+    times: [Time; 2],
+    /// Its illegal moves that the host replaced.
+    pub arbiter_moves: usize,
+}
+
+pub struct Moved {
+    pub problem: Problem,
+    pub is_gain: bool,
+    pub before: Attempt,
+    pub after: Attempt,
+}
+
+/// One game against the unedited program.
+pub struct Outing {
+    pub pgn: PgnGame,
+    pub side: Color,
+    pub result: GameResult,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Time {
+    seconds: f64,
+    searches: u32,
+}
+
+impl Time {
+    fn add(&mut self, seconds: Option<f64>) {
+        self.seconds += seconds.unwrap_or(0.0);
+        self.searches += u32::from(seconds.is_some());
+    }
+
+    fn mean(self) -> Option<f64> {
+        (self.searches > 0).then(|| self.seconds / f64::from(self.searches))
+    }
+}
+
+impl Attempt {
+    pub fn chosen(&self, problem: &Problem) -> Option<Move> {
+        problem.find_move(self.best.as_deref())
+    }
+
+    pub fn solves(&self, problem: &Problem) -> bool {
+        problem.is_solved_by(self.chosen(problem)) == Some(true)
+    }
+}
+
+impl Report {
+    pub(super) fn new(
+        submission: &Submission,
+        mut marks: Result<Marks, String>,
+        unedited: &Player,
+        class: &[Submission],
+    ) -> Self {
+        let hash = submission.image();
+        let is_unchanged = hash.is_some() && hash == unedited.image.as_ref();
+        let same_as = (class.iter())
+            .filter(|other| hash.is_some() && !is_unchanged && other.name != submission.name)
+            .find(|other| other.image() == hash);
+        let status = match &mut marks {
+            Err(_) => Status::Broken,
+            Ok(marks) if is_unchanged => {
+                // Here the truth is known.
+                marks.rating.elo_low = marks.rating.elo;
+                marks.rating.elo_high = marks.rating.elo;
+                Status::Unchanged
+            }
+            Ok(_) if same_as.is_some() => Status::Duplicate,
+            Ok(_) => Status::Ok,
+        };
+        Self {
+            name: submission.name.clone(),
+            status,
+            source: submission.source.clone(),
+            hash: hash.cloned(),
+            same_as: same_as.map(|other| other.name.clone()),
+            marks,
+        }
+    }
+
+    /// By rating, then by problems solved, with the broken last.
+    pub(super) fn best_first(&self, other: &Self) -> Ordering {
+        let merit = |report: &Self| {
+            let marks = report.marks.as_ref().ok();
+            marks.map(|marks| (marks.rating.elo, marks.solved))
+        };
+        (merit(other).partial_cmp(&merit(self))).unwrap_or(Ordering::Equal)
+    }
+}
+
+impl Marks {
+    /// `unedited` has an attempt for each problem. The inner error is the submission's fault.
+    pub(super) fn new(
+        candidate: &Candidate,
+        findings: &[(Question, Option<&Finding>)],
+        unedited: &[&Attempt],
+    ) -> Result<Result<Self, String>> {
+        let mut marks = Self::default();
+        for &(question, finding) in findings {
+            match (question, finding) {
+                (_, Some(Finding::Failure(cause))) => return Ok(Err(cause.clone())),
+                (Question::Problem(place, problem), Some(Finding::Attempt(attempt))) => {
+                    marks.add_attempt(problem, unedited[place], attempt);
+                }
+                (Question::Game(..), Some(Finding::Game(pgn))) => {
+                    let pgn = Reader::new(pgn).next().context("a game is missing")??;
+                    marks.add_game(candidate.event.read_game(&pgn)?, pgn);
+                }
+                _ => anyhow::bail!("a finding does not fit its question"),
+            }
+        }
+        if let Some((source, cause)) = candidate.source.zip(never_moves(findings, unedited)) {
+            return Ok(Err(format!("{}: {cause}", source.file)));
+        }
+        let pairing = Pairing {
+            player: SUBMISSION,
+            opponent: UNEDITED,
+            tally: marks.tally,
+        };
+        marks.rating = rating::fit(2, &[pairing], &[(UNEDITED, 0.0)])[SUBMISSION];
+        Ok(Ok(marks))
+    }
+
+    fn add_attempt(&mut self, problem: &Problem, before: &Attempt, after: &Attempt) {
+        self.times[SUBMISSION].add(after.machine_seconds);
+        self.times[UNEDITED].add(before.machine_seconds);
+        let is_solved = after.solves(problem);
+        self.solved += usize::from(is_solved);
+        if is_solved != before.solves(problem) {
+            self.moved.push(Moved {
+                problem: problem.clone(),
+                is_gain: is_solved,
+                before: before.clone(),
+                after: after.clone(),
+            });
+        }
+    }
+
+    /// A game that repeats its return game counts too, so that every student has as many.
+    fn add_game(&mut self, played: Played, pgn: PgnGame) {
+        for (player, turn) in played.turns_by_player().filter(|(_, turn)| !turn.from_book) {
+            self.times[player].add(turn.machine_seconds);
+            self.arbiter_moves += usize::from(turn.arbiter && player == SUBMISSION);
+        }
+        let side = Color::from_white(played.fixture.white == SUBMISSION);
+        let first_of_pair = self.games.last().filter(|_| side == Color::Black);
+        self.tally.add(
+            played.result.half_points(side),
+            first_of_pair.map(Outing::half_points),
+        );
+        self.games.push(Outing {
+            pgn,
+            side,
+            result: played.result,
+        });
+    }
+
+    pub fn newly_solved(&self) -> usize {
+        self.moved.iter().filter(|moved| moved.is_gain).count()
+    }
+
+    pub fn lost(&self) -> usize {
+        self.moved.len() - self.newly_solved()
+    }
+
+    /// The mean of a move, over its problems and games.
+    pub fn machine_seconds(&self) -> Option<f64> {
+        self.times[SUBMISSION].mean()
+    }
+
+    /// Its mean as a multiple of the unedited program's.
+    pub fn time_ratio(&self) -> Option<f64> {
+        let ratio = self.machine_seconds()? / self.times[UNEDITED].mean()?;
+        Some(ratio).filter(|ratio| ratio.is_finite())
+    }
+
+    /// The games that it lost on time, by an illegal move or for want of one.
+    pub fn forfeits(&self) -> impl Iterator<Item = &Outing> {
+        (self.games.iter()).filter(|game| game.half_points() == 0 && game.result.reason.is_forfeit())
+    }
+}
+
+impl Outing {
+    pub fn half_points(&self) -> usize {
+        self.result.half_points(self.side)
+    }
+}
+
+/// A listing that never gives a legal move has crashed, though the machine ran on.
+fn never_moves(
+    findings: &[(Question, Option<&Finding>)],
+    unedited: &[&Attempt],
+) -> Option<String> {
+    let attempts: Vec<_> = (findings.iter())
+        .filter_map(|(_, finding)| finding.and_then(Finding::attempt))
+        .collect();
+    let first = (attempts.first()).filter(|first| first.outcome == Outcome::Illegal)?;
+    let moves = |attempts: &[&Attempt]| attempts.iter().filter(|a| a.best.is_some()).count();
+    let cause = first.note.as_ref()?;
+    (moves(&attempts) == 0 && moves(unedited) > 1)
+        .then(|| format!("it has no legal move for any problem; in the first, {cause}"))
+}
