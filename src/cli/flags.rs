@@ -1,5 +1,8 @@
 //! Flags that several commands share.
 
+use clap::builder::PossibleValue;
+
+use crate::ui::sheet::SheetFormat;
 use crate::harness::suite::baseline::{self, FailOn, Field};
 use crate::host::threads::cores;
 use crate::program::Spec;
@@ -68,7 +71,7 @@ impl Display {
 }
 
 pub const PROGRAM_HELP: &str =
-    "A name with options, such as microchess:patched,level=blitz or sargon:ply=3";
+    "A name with options, such as microchess:patched,level=blitz or sargon:ply=3,name=Deep";
 
 pub const POSITION_HELP: &str = "A FEN in quotes, startpos, a built-in problem such as wac:141, or a place in a game such as game.pgn:12b";
 
@@ -76,4 +79,26 @@ pub const POSITION_HELP: &str = "A FEN in quotes, startpos, a built-in problem s
 pub fn program(text: &str) -> Result<Spec, String> {
     text.parse()
         .map_err(|error: anyhow::Error| printable_lines(&error.root_cause().to_string()))
+}
+
+/// The `value_parser` of `--games`.
+pub fn even_count(text: &str) -> Result<usize, &'static str> {
+    (text.parse::<usize>().ok())
+        .filter(|games| *games > 0 && games.is_multiple_of(2))
+        .ok_or("each opening is played with both colours, so give an even number from 2 up")
+}
+
+impl clap::ValueEnum for SheetFormat {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Table, Self::Jsonl, Self::Csv]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Table => ("table", "For reading"),
+            Self::Jsonl => ("jsonl", "One JSON object a line"),
+            Self::Csv => ("csv", "For a spreadsheet"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
 }

@@ -7,20 +7,25 @@ use anyhow::Result;
 use clap::builder::PossibleValue;
 
 use super::{Status, flags};
-use crate::harness::matches::{Clock, FinishedMatch, MatchConfig, Rules};
+use crate::harness::matches::{Clock, MatchConfig, Rules, Schedule};
+use crate::harness::matches::rating::Anchor;
+use crate::host::files::{check_outputs, write_atomically};
+use crate::support::text::printable;
+use crate::ui::sheet::SheetFormat;
 use crate::host;
 use crate::program::Spec;
-use crate::ui::matches::{Crosstable, MatchProgress};
+use crate::ui::matches::{Crosstable, MatchPage, MatchProgress};
 
 const EXAMPLES: &str = "\
 Examples:
   relive match microchess sargon --games 100 --pgn games.pgn
   relive match microchess sargon --games 100 --pgn games.pgn --resume
   relive match microchess microchess:patched sargon --rules san-jose
+  relive match tech3:depth=3,name=Tech sargon microchess --gauntlet --anchor Tech=1200 --html m.html
   relive match tech3 tech3 --clock 2/move --clock 1/move
   relive match sargon:ply=3 uci:cmd=stockfish,nodes=100 --openings book.epd";
 
-/// Play programs against each other
+/// Play programs against each other, and rate them
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -29,7 +34,7 @@ pub struct Args {
     programs: Vec<Spec>,
 
     /// Games for each pair of programs, both colours together
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = even_count)]
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = flags::even_count)]
     games: usize,
 
     /// A PGN or EPD file to take the openings from, in its order [default: 500 built-in lines]
@@ -44,6 +49,26 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     rules: Rules,
 
+    /// Play only the first program against each of the others
+    #[arg(long)]
+    gauntlet: bool,
+
+    /// Give a player this rating, and fit the others to it [default: the mean is 0]
+    #[arg(long, value_name = "NAME=ELO")]
+    anchor: Vec<Anchor>,
+
+    /// Show each pair's results, however many pairs there are
+    #[arg(long)]
+    pairs: bool,
+
+    /// How to write the results; records have one player each
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: SheetFormat,
+
+    /// Also write a page with the ratings, and the games on a board
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
     /// Write each game to this file as it ends
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
@@ -54,12 +79,6 @@ pub struct Args {
 
     #[command(flatten)]
     jobs: flags::Jobs,
-}
-
-fn even_count(text: &str) -> Result<usize, &'static str> {
-    (text.parse::<usize>().ok())
-        .filter(|games| *games > 0 && games.is_multiple_of(2))
-        .ok_or("each opening is played with both colours, so give an even number from 2 up")
 }
 
 impl clap::ValueEnum for Rules {
@@ -81,27 +100,39 @@ impl clap::ValueEnum for Rules {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    check_outputs(args.pgn.iter().chain(&args.html))?;
     let config = MatchConfig {
         programs: args.programs,
         clocks: args.clock,
         rules: args.rules,
+        schedule: match args.gauntlet {
+            true => Schedule::Gauntlet,
+            false => Schedule::RoundRobin,
+        },
+        anchors: args.anchor,
         games: args.games,
         openings: args.openings,
         pgn: args.pgn,
         resume: args.resume,
         jobs: args.jobs.count(),
     };
-    let FinishedMatch {
-        event,
-        standings,
-        refused_openings,
-    } = config.run(&mut MatchProgress::default())?;
+    let mut page = args.html.map(|file| (file, MatchPage::default()));
+    let finished = config.run(&mut MatchProgress::new(page.as_mut().map(|(_, page)| page)))?;
     let crosstable = Crosstable {
-        event: &event,
-        standings: &standings,
+        finished: &finished,
+        all_pairs: args.pairs,
     };
-    write!(host::stdout(), "{crosstable}")?;
-    Ok(if refused_openings > 0 {
+    if let Some((file, page)) = page {
+        write_atomically(&file, page.html(&crosstable)?.as_bytes())?;
+    }
+    let results = args.format.text(&crosstable.records(), || crosstable.text())?;
+    host::stdout().write_all(results.as_bytes())?;
+    if args.format != SheetFormat::Table {
+        for remark in crosstable.remarks() {
+            let _ = writeln!(host::stderr(), "{}", printable(&remark));
+        }
+    }
+    Ok(if finished.refused_openings > 0 {
         Status::Refused
     } else {
         Status::Done

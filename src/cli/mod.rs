@@ -8,6 +8,7 @@ mod diff;
 mod edit;
 mod explain;
 mod flags;
+mod grade;
 mod kim1;
 mod manual;
 mod matches;
@@ -53,6 +54,7 @@ enum Command {
     Diff(diff::Args),
     Uci(uci::Args),
     Match(matches::Args),
+    Grade(grade::Args),
     Reproduce(reproduce::Args),
     Explain(explain::Args),
     Annotate(annotate::Args),
@@ -140,6 +142,7 @@ fn run(command_line: CommandLine) -> Result<Status> {
         Command::Diff(args) => diff::run(args),
         Command::Uci(args) => uci::run(args),
         Command::Match(args) => matches::run(args),
+        Command::Grade(args) => grade::run(args),
         Command::Reproduce(args) => reproduce::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Annotate(args) => annotate::run(args),

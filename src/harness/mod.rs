@@ -1,7 +1,8 @@
-//! Suites, baselines, matches, ratings and the published experiments.
+//! Suites, baselines, matches, ratings, grading and the published experiments.
 
 pub mod annotation;
 pub mod experiments;
+pub mod grade;
 pub mod matches;
 pub mod study;
 pub mod suite;

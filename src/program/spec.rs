@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -16,11 +17,16 @@ use crate::support::text::suggestion;
 const NOT_IN_LABEL: [&str; 2] = ["edition", "core"];
 /// Options that every emulated program has, and no other.
 const NEED_A_MACHINE: [&str; 3] = ["edition", "listing", "core"];
+/// The option that every program has. It is only for readers, so no entry lists it.
+const NAME: &str = "name";
+const LONGEST_NAME: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Spec {
     entry: &'static Entry,
     given: BTreeMap<String, String>,
+    /// By option, the content of files that are not to be read from the host.
+    texts: BTreeMap<String, Arc<str>>,
     /// What its files must still give, once it is [pinned](Self::pin).
     hash: Option<String>,
 }
@@ -31,6 +37,7 @@ impl Spec {
         Self {
             entry,
             given: BTreeMap::new(),
+            texts: BTreeMap::new(),
             hash: None,
         }
     }
@@ -79,7 +86,16 @@ impl Spec {
 
     /// Checks an option, and sets or replaces it. A switch needs no value.
     pub fn set(&mut self, name: &str, value: Option<&str>) -> Result<()> {
+        if name.eq_ignore_ascii_case(NAME) {
+            let value = value.filter(|name| (1..=LONGEST_NAME).contains(&name.chars().count()));
+            let value = value.with_context(|| {
+                format!("`name` needs from 1 to {LONGEST_NAME} characters, as in name=Ada")
+            })?;
+            self.given.insert(NAME.to_owned(), value.to_owned());
+            return Ok(());
+        }
         let (setting, key) = self.find(name)?;
+        self.texts.remove(&key);
         self.given.insert(key, setting.normalise(value)?);
         self.hash = None;
         Ok(())
@@ -90,8 +106,21 @@ impl Spec {
         Ok(self)
     }
 
+    /// Gives an option that names a file its content too, so that `file` is only a name.
+    pub fn with_text(self, name: &str, file: &str, text: &Arc<str>) -> Result<Self> {
+        let mut spec = self.with(name, file)?;
+        spec.texts.insert(name.to_owned(), Arc::clone(text));
+        Ok(spec)
+    }
+
+    /// The content that came [with](Self::with_text) an option's file.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.texts.get(name).map(|text| &**text)
+    }
+
     pub fn unset(&mut self, name: &str) {
         self.given.remove(name);
+        self.texts.remove(name);
         self.hash = None;
     }
 
@@ -132,7 +161,12 @@ impl Spec {
             .filter_map(move |(key, value)| Some((key.strip_prefix(prefix)?, value.as_str())))
     }
 
-    /// The `program` of a record: a fixed order, without defaults, `edition` and `core`.
+    /// What tables and PGN call it: its `name`, or else its label.
+    pub fn name(&self) -> String {
+        self.given(NAME).map_or_else(|| self.label(), str::to_owned)
+    }
+
+    /// The `program` of a record: a fixed order, without defaults, `name`, `edition` and `core`.
     pub fn label(&self) -> String {
         self.spell(|setting, value| {
             !NOT_IN_LABEL.contains(&setting.name) && (setting.default)(self) != Some(value)
@@ -186,7 +220,7 @@ impl Spec {
         if (NEED_A_MACHINE.iter()).any(|option| name.eq_ignore_ascii_case(option)) {
             bail!("{program} has no machine, so it has no option `{name}`");
         }
-        let known: Vec<_> = self.entry.settings.iter().map(|s| s.name).collect();
+        let known: Vec<_> = (self.entry.settings.iter().map(|s| s.name).chain([NAME])).collect();
         let hint = suggestion(name, &known);
         bail!("{program} has no option `{name}`; {hint}")
     }
@@ -195,7 +229,12 @@ impl Spec {
 /// Every option that was given, so that parsing the text gives the same spec.
 impl fmt::Display for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.spell(|_, _| true))
+        let mut text = self.spell(|_, _| true);
+        if let Some(name) = self.given(NAME) {
+            let mark = if self.given.len() > 1 { ',' } else { ':' };
+            text += &format!("{mark}{NAME}={}", name.replace(',', ",,"));
+        }
+        f.pad(&text)
     }
 }
 

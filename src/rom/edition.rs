@@ -38,12 +38,14 @@ impl std::fmt::Display for EditionKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum EditionChoice {
+pub enum EditionChoice<'a> {
     /// The original if it is imported, else the replica.
     Best,
     Original,
     Replica,
     Listing(PathBuf),
+    /// A listing that is in no file of the host's, and so can include none.
+    Text { file: &'a str, text: &'a str },
 }
 
 #[derive(Clone, Debug)]
@@ -125,6 +127,7 @@ impl Rom {
                 let assembly = asm::assemble(self.isa, file, text)?;
                 Ok(Edition::from_assembly(EditionKind::Replica, assembly))
             }
+            EditionChoice::Text { file, text } => self.custom(asm::assemble(self.isa, file, text)?),
             EditionChoice::Listing(path) => self.custom(asm::assemble_file(self.isa, path)?),
         }
     }

@@ -67,6 +67,19 @@ pub fn json_line(data: &impl serde::Serialize) -> String {
     line + "\n"
 }
 
+/// Text that a spreadsheet will not run as a formula, even where it splits cells at semicolons.
+pub fn inert(text: &str) -> String {
+    let guard = |part: &str| match part.trim_start_matches([' ', '"']).chars().next() {
+        Some('=' | '+' | '-' | '@') => format!("'{part}"),
+        _ => part.to_owned(),
+    };
+    printable(text)
+        .split(';')
+        .map(guard)
+        .collect::<Vec<_>>()
+        .join(";")
+}
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     match number / 1000 {

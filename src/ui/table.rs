@@ -34,6 +34,17 @@ pub fn width(text: &str) -> usize {
     text.width()
 }
 
+/// The text cut to so many columns, with `...` in place of its end.
+pub fn clip(text: &str, columns: usize) -> String {
+    const MORE: &str = "...";
+    if width(text) <= columns {
+        return text.to_owned();
+    }
+    let beginnings = text.char_indices().map(|(end, _)| &text[..end]);
+    let kept = beginnings.take_while(|kept| width(kept) + MORE.len() <= columns);
+    format!("{}{MORE}", kept.last().unwrap_or_default())
+}
+
 /// Fits an 80-column terminal.
 const PARAGRAPH_WIDTH: usize = 79;
 

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, ensure};
 use super::export::ending;
 use crate::harness::matches::{Clock, Player};
 use crate::program::Spec;
+use crate::rom::patch::Patch;
 
 const LISTING_ENDINGS: [&str; 5] = ["asm", "s", "a65", "z80", "s370"];
-const PATCH_ENDINGS: [&str; 2] = ["patch", "pokes"];
+const PATCH_ENDINGS: [&str; 4] = ["patch", "pokes", "ptp", "pap"];
 /// Students save under these, but course systems also add receipts and rosters.
 const DOUBTFUL_ENDINGS: [&str; 4] = ["txt", "csv", "tsv", ""];
 
@@ -37,6 +38,8 @@ pub struct Source {
     pub file: String,
     pub form: Form,
     pub text: Arc<str>,
+    /// That it is not UTF-8.
+    pub warning: Option<String>,
 }
 
 pub struct Assignment {
@@ -53,7 +56,8 @@ impl Assignment {
             takes(spec, Form::Listing) || takes(spec, Form::Patch),
             "{name} takes no listing and no patch, so there is nothing to grade"
         );
-        let mut spec = spec.clone();
+        let (name, mut spec) = (spec.name(), spec.clone());
+        spec.unset("name");
         // An imported original keeps other time than the source that the students edit.
         if takes(&spec, Form::Listing) && spec.given("edition").is_none() {
             spec.set("edition", Some("replica"))?;
@@ -64,7 +68,10 @@ impl Assignment {
         Ok(Self {
             listing: lines().flat_map(|line| [&line.text, "\n"]).collect(),
             labels: lines().filter_map(|line| line.label.clone()).collect(),
-            unedited: Player::new(spec, clock)?,
+            unedited: Player {
+                name,
+                ..Player::new(spec, clock)?
+            },
         })
     }
 
@@ -121,5 +128,5 @@ fn has_pokes(text: &str) -> bool {
         matches!(words[..], [address, ref bytes @ ..]
             if is_hex(address, 4) && bytes.iter().any(|byte| is_hex(byte, 2)))
     };
-    text.split(['\n', '\r']).any(is_poke) || crate::rom::patch::Patch::parse("", text).is_ok()
+    text.split(['\n', '\r']).any(is_poke) || Patch::parse("", text).is_ok()
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 
 use crate::chess::{self, Game};
-use crate::harness::matches::{Fixture, Ladder, Match, Played, Player, Turn, solve};
+use crate::harness::matches::{Fixture, Ladder, Match, Played, Player, Turn, play_watched, solve, stored};
 use crate::harness::suite::Problem;
 use crate::program::{Answer, Limits, Outcome};
 
@@ -122,11 +122,11 @@ impl Examiner {
             };
             self.inquiry.check(&occasion, answer, turn, false)
         };
-        let played = (self.event).play_watched(&mut self.ladders, fixture, &mut watch)?;
+        let played = play_watched(&self.event, &mut self.ladders, fixture, &mut watch)?;
         let Played { turns, result, .. } = &played;
         let mut notes = (turns.iter().flat_map(|turn| &turn.note)).chain(&result.cause);
         let is_personal = notes.any(|note| self.inquiry.quotes(note));
-        let pgn = self.event.to_pgn(&played).to_string();
+        let pgn = stored::to_pgn(&self.event, &played).to_string();
         Ok((Finding::Game(pgn), is_personal))
     }
 }

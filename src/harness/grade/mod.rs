@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::matches::{Clock, Player, openings};
 use super::suite::Problem;
-use crate::host::files::is_stream;
+use crate::host::files::{check_unclaimed, is_stream};
 use crate::host::warn;
 use crate::program::Spec;
 use crate::support::text::counted;
@@ -72,6 +72,7 @@ impl GradeConfig {
             journal.is_some() || !self.resume,
             "--resume needs --out to name a regular file"
         );
+        journal.as_deref().map(check_unclaimed).transpose()?;
         let outputs = self.outputs.iter().chain(&self.out).chain(&journal);
         let submissions = self.collect(&assignment, &outputs.cloned().collect::<Vec<_>>())?;
         check(&submissions.iter().map(|s| &*s.name).collect::<Vec<_>>())?;
@@ -130,6 +131,8 @@ impl GradeConfig {
                 files[..files.len().min(MAX_NAMED)].join(", "),
             ));
         }
+        let sources = class.submissions.iter().flat_map(|each| &each.source);
+        (sources.flat_map(|source| &source.warning)).for_each(|warning| warn(warning));
         Ok(class.submissions)
     }
 }

@@ -12,7 +12,7 @@ use super::submission::Submission;
 use super::examiner::{Attempt, Finding, Question, SUBMISSION, UNEDITED};
 use crate::chess::pgn::{PgnGame, Reader};
 use crate::harness::matches::rating::{self, Pairing, Rating};
-use crate::harness::matches::{GameResult, GameTally, Played, Player};
+use crate::harness::matches::{GameResult, GameTally, MeanTime, Played, Player, stored};
 use crate::harness::suite::Problem;
 use crate::program::Outcome;
 
@@ -56,7 +56,7 @@ pub struct Marks {
     /// Above the unedited program.
     pub rating: Rating,
     /// The submission's, then the unedited program's over the same problems and games.
-    times: [Time; 2],
+    times: [MeanTime; 2],
     /// Its illegal moves that the host replaced.
     pub arbiter_moves: usize,
 }
@@ -73,23 +73,6 @@ pub struct Outing {
     pub pgn: PgnGame,
     pub side: Color,
     pub result: GameResult,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Time {
-    seconds: f64,
-    searches: u32,
-}
-
-impl Time {
-    fn add(&mut self, seconds: Option<f64>) {
-        self.seconds += seconds.unwrap_or(0.0);
-        self.searches += u32::from(seconds.is_some());
-    }
-
-    fn mean(self) -> Option<f64> {
-        (self.searches > 0).then(|| self.seconds / f64::from(self.searches))
-    }
 }
 
 impl Attempt {
@@ -161,7 +144,7 @@ impl Marks {
                 }
                 (Question::Game(..), Some(Finding::Game(pgn))) => {
                     let pgn = Reader::new(pgn).next().context("a game is missing")??;
-                    marks.add_game(candidate.event.read_game(&pgn)?, pgn);
+                    marks.add_game(stored::from_pgn(&candidate.event, &pgn)?, pgn);
                 }
                 _ => anyhow::bail!("a finding does not fit its question"),
             }
@@ -172,7 +155,7 @@ impl Marks {
         let pairing = Pairing {
             player: SUBMISSION,
             opponent: UNEDITED,
-            tally: marks.tally,
+            pairs: marks.tally.pairs,
         };
         marks.rating = rating::fit(2, &[pairing], &[(UNEDITED, 0.0)])[SUBMISSION];
         Ok(Ok(marks))
@@ -195,7 +178,7 @@ impl Marks {
 
     /// A game that repeats its return game counts too, so that every student has as many.
     fn add_game(&mut self, played: Played, pgn: PgnGame) {
-        for (player, turn) in played.turns_by_player().filter(|(_, turn)| !turn.from_book) {
+        for (player, turn) in played.turns_by_player() {
             self.times[player].add(turn.machine_seconds);
             self.arbiter_moves += usize::from(turn.arbiter && player == SUBMISSION);
         }
@@ -222,12 +205,12 @@ impl Marks {
 
     /// The mean of a move, over its problems and games.
     pub fn machine_seconds(&self) -> Option<f64> {
-        self.times[SUBMISSION].mean()
+        self.times[SUBMISSION].seconds()
     }
 
     /// Its mean as a multiple of the unedited program's.
     pub fn time_ratio(&self) -> Option<f64> {
-        let ratio = self.machine_seconds()? / self.times[UNEDITED].mean()?;
+        let ratio = self.machine_seconds()? / self.times[UNEDITED].seconds()?;
         Some(ratio).filter(|ratio| ratio.is_finite())
     }
 

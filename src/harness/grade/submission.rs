@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::assignment::{Assignment, Source};
 use super::export::{Content, Entry, ending, stem};
 use crate::harness::matches::Player;
-use crate::support::text::{decode, grouped};
+use crate::support::text::{decode_file, grouped};
 
 const MAX_STUDENTS: usize = 1000;
 /// Each must be assembled to tell which is the work.
@@ -44,10 +44,15 @@ impl Paper {
             Content::Unread => Self::Other(file),
             Content::Unreadable(cause) => Self::Unreadable(format!("{file}: {cause}")),
             Content::Bytes(bytes) => {
-                let text = decode(bytes).into();
+                let (text, warning) = decode_file(&file, bytes);
                 let name = entry.path.last().map_or("", String::as_str);
                 match assignment.form_of(name, &text) {
-                    Some(form) => Self::Source(Source { file, form, text }),
+                    Some(form) => Self::Source(Source {
+                        file,
+                        form,
+                        text: text.into(),
+                        warning,
+                    }),
                     None => Self::Other(file),
                 }
             }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::openings::{self, Book};
-use super::{Clock, Journal, Match, Played, Player, Rules, Standings};
+use super::openings;
+use super::rating::{self, Anchor, Pairing, Rating};
+use super::{Clock, Journal, Match, Played, Player, Rules, Schedule, Standings};
 use crate::host::warn;
 use crate::program::Spec;
 
@@ -14,6 +15,8 @@ pub struct MatchConfig {
     /// One for all, one for each program, or none for that of the rules.
     pub clocks: Vec<Clock>,
     pub rules: Rules,
+    pub schedule: Schedule,
+    pub anchors: Vec<Anchor>,
     /// For each pair of programs, both colours together.
     pub games: usize,
     /// None takes the built-in lines.
@@ -37,15 +40,30 @@ pub trait MatchListener {
 pub struct FinishedMatch {
     pub event: Match,
     pub standings: Standings,
+    /// By player.
+    pub ratings: Vec<Rating>,
+    /// The players whose ratings were given.
+    pub anchors: Vec<usize>,
     /// Records in the file of openings that could not be read.
     pub refused_openings: usize,
+}
+
+impl FinishedMatch {
+    /// The players by rating, and then by points.
+    pub fn ranking(&self) -> Vec<usize> {
+        let elo = |player: &usize| self.ratings[*player].elo.unwrap_or(f64::NEG_INFINITY);
+        let mut ranking = self.standings.ranking();
+        ranking.sort_by(|a, b| elo(b).total_cmp(&elo(a)));
+        ranking
+    }
 }
 
 impl MatchConfig {
     pub fn run(&self, listener: &mut dyn MatchListener) -> Result<FinishedMatch> {
         let players = self.players()?;
-        let book = self.book()?;
-        let event = Match::new(players, self.rules, book.openings)?;
+        let book = openings::book(self.openings.as_deref(), self.games)?;
+        let event = Match::new(players, self.rules, book.openings)?.with_schedule(self.schedule);
+        let anchors = Anchor::resolve(&self.anchors, event.players())?;
         let (mut journal, standings) = self.journal(&event, listener)?;
         listener.begin(&event, standings.games());
         let standings = event.finish(standings, self.jobs, |played| {
@@ -53,7 +71,15 @@ impl MatchConfig {
             listener.played(&event, played);
             Ok(())
         })?;
+        let pairing = |(player, opponent)| Pairing {
+            player,
+            opponent,
+            pairs: standings.between(player, opponent).pairs,
+        };
+        let pairings: Vec<_> = event.pairings().map(pairing).collect();
         Ok(FinishedMatch {
+            ratings: rating::fit(event.players().len(), &pairings, &anchors),
+            anchors: anchors.iter().map(|&(player, _)| player).collect(),
             event,
             standings,
             refused_openings: book.refused,
@@ -80,27 +106,6 @@ impl MatchConfig {
             Ok(player)
         };
         self.programs.iter().map(player).collect()
-    }
-
-    fn book(&self) -> Result<Book> {
-        let wanted = self.games / 2;
-        let book = match &self.openings {
-            Some(path) => openings::read(path, wanted, warn)?,
-            None => Book {
-                openings: openings::built_in(wanted),
-                refused: 0,
-            },
-        };
-        let found = book.openings.len();
-        if found < wanted {
-            warn(&format!(
-                "the openings run out after {found}, and no game is counted twice, \
-                 so each pair of programs plays {} games, not {}",
-                2 * found,
-                self.games
-            ));
-        }
-        Ok(book)
     }
 
     /// With the standings of the games that it holds.

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-const Z_95: f64 = 1.959_964;
+pub(super) const Z_95: f64 = 1.959_964;
 const TAIL: f64 = 0.025;
 const TOO_FEW: &str = "too few games to tell";
 
@@ -24,6 +24,15 @@ pub struct Estimate {
 impl Pairs {
     pub fn count(&self) -> u32 {
         self.0.iter().sum()
+    }
+
+    pub fn games(&self) -> f64 {
+        2.0 * f64::from(self.count())
+    }
+
+    pub fn points(&self) -> f64 {
+        let half_points = (0..).zip(self.0).map(|(each, count)| each * count);
+        f64::from(half_points.sum::<u32>()) / 2.0
     }
 
     /// None before the first pair is complete.

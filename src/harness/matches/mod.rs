@@ -1,4 +1,4 @@
-//! Round robins between programs, on machine time.
+//! Round robins and gauntlets between programs, on machine time.
 //!
 //! A [`Match`] is players, rules and openings. [`Match::play`] streams its games in a fixed
 //! order and gives the [`Standings`]; a [`Journal`] keeps them as PGN, and resumes from it.
@@ -10,12 +10,13 @@ mod journal;
 mod ladder;
 pub mod openings;
 mod player;
+pub mod rating;
 mod referee;
 mod result;
 mod rules;
 mod schedule;
 mod standings;
-mod stored;
+pub mod stored;
 #[cfg(test)]
 mod tests;
 mod turn;
@@ -30,20 +31,22 @@ pub use elo::{Estimate, Pairs};
 pub use journal::Journal;
 pub use ladder::{Ladder, is_level_open};
 pub use player::Player;
-pub use referee::{LeftOut, Played};
+pub use referee::{LeftOut, Played, play_watched, solve};
 pub use result::{GameResult, Reason};
 pub use rules::Rules;
-pub use schedule::Fixture;
+pub use schedule::{Fixture, Schedule};
 use standings::Repeats;
 pub use standings::{ArbiterMoves, GameTally, Standings};
-pub use turn::Turn;
+pub use turn::{MeanTime, Turn};
 
 const MAX_PLAYERS: usize = 64;
 
+#[derive(Clone)]
 pub struct Match {
     players: Vec<Player>,
     rules: Rules,
     openings: Vec<Game>,
+    schedule: Schedule,
     repeats: Repeats,
 }
 
@@ -59,6 +62,7 @@ impl Match {
             players,
             rules,
             openings,
+            schedule: Schedule::RoundRobin,
             repeats: Repeats::Dropped,
         })
     }
@@ -67,6 +71,22 @@ impl Match {
     pub fn counting_repeats(self) -> Self {
         let repeats = Repeats::Counted;
         Self { repeats, ..self }
+    }
+
+    pub fn with_schedule(self, schedule: Schedule) -> Self {
+        Self { schedule, ..self }
+    }
+
+    pub fn schedule(&self) -> Schedule {
+        self.schedule
+    }
+
+    pub fn pairings(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        self.schedule.pairings(self.players.len())
+    }
+
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> + use<> {
+        (self.schedule).fixtures(self.players.len(), self.openings.len())
     }
 
     pub fn openings(&self) -> &[Game] {
@@ -87,7 +107,7 @@ impl Match {
     }
 
     pub fn game_count(&self) -> usize {
-        self.openings.len() * self.players.len() * (self.players.len() - 1)
+        2 * self.openings.len() * self.pairings().count()
     }
 
     /// Plays every game. `take` gets those that count, in the same order for any `jobs`.
@@ -103,14 +123,13 @@ impl Match {
         mut take: impl FnMut(&Played) -> Result<()>,
     ) -> Result<Standings> {
         let known = standings.fixtures();
-        let fixtures = schedule::fixtures(self.players.len(), self.openings.len());
         jobs::in_order(
             jobs,
-            fixtures.filter(|fixture| !known.contains(fixture)),
+            self.fixtures().filter(|fixture| !known.contains(fixture)),
             || Ok(self.ladders()),
             |ladders, fixture| match referee::left_out(self, ladders, fixture)? {
                 Some(left_out) => Ok(Err(left_out)),
-                None => referee::play(self, ladders, fixture).map(Ok),
+                None => play_watched(self, ladders, fixture, &mut |_, _, _| Ok(())).map(Ok),
             },
             |outcome| {
                 match outcome {
@@ -124,7 +143,7 @@ impl Match {
         Ok(standings)
     }
 
-    fn ladders(&self) -> Vec<Ladder> {
+    pub fn ladders(&self) -> Vec<Ladder> {
         (self.players.iter())
             .map(|player| Ladder::new(player.spec.clone()))
             .collect()

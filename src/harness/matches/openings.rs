@@ -9,6 +9,7 @@ use shakmaty::{EnPassantMode, Position};
 
 use crate::chess::epd::PositionFile;
 use crate::chess::{Game, pgn};
+use crate::host::warn;
 
 const BUILT_IN: &str = include_str!("../../../data/openings.pgn");
 /// A file with more faults than this is not a file of openings.
@@ -18,6 +19,27 @@ pub struct Book {
     pub openings: Vec<Game>,
     /// Records that could not be read.
     pub refused: usize,
+}
+
+/// Enough for so many games, from a file or else our own lines. It warns of what is amiss.
+pub fn book(path: Option<&Path>, games: usize) -> Result<Book> {
+    let wanted = games / 2;
+    let book = match path {
+        Some(path) => read(path, wanted, warn)?,
+        None => Book {
+            openings: built_in(wanted),
+            refused: 0,
+        },
+    };
+    let found = book.openings.len();
+    if found < wanted {
+        warn(&format!(
+            "the openings run out after {found}, and no game is counted twice, \
+             so each pair of programs plays {} games, not {games}",
+            2 * found,
+        ));
+    }
+    Ok(book)
 }
 
 /// The first of our own lines; fewer if they run out.

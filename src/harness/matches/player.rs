@@ -8,7 +8,7 @@ use crate::rom::EditionKind;
 
 #[derive(Clone, Debug)]
 pub struct Player {
-    /// The program's label, with whatever tells it from others of that label in the match.
+    /// The program's name, with whatever tells it from others of that name in the match.
     pub name: String,
     /// Pinned, so it has the hash for the records.
     pub spec: Spec,
@@ -24,7 +24,7 @@ impl Player {
         let has_machine = spec.entry().hardware.is_some();
         let program = spec.pin()?;
         Ok(Self {
-            name: spec.label(),
+            name: spec.name(),
             edition: program.edition(),
             image: has_machine.then(|| program.hash()).flatten(),
             clock: if has_machine { clock } else { Clock::None },
@@ -39,7 +39,7 @@ impl Player {
     }
 
     /// The label, less the files that the image stands for.
-    fn options(&self) -> String {
+    pub fn options(&self) -> String {
         let mut spec = self.spec.clone();
         for (name, _) in self.spec.files().filter(|_| self.image.is_some()) {
             spec.unset(name);

@@ -4,7 +4,7 @@ use anyhow::Result;
 use shakmaty::{ByColor, Move, Position};
 
 use super::clock::Timer;
-use super::{Fixture, GameResult, Ladder, Match, Reason, Turn, is_level_open};
+use super::{Clock, Fixture, GameResult, Ladder, Match, Reason, Turn, is_level_open};
 use crate::chess::Game;
 use crate::program::{Answer, Limits, Outcome};
 
@@ -27,6 +27,12 @@ impl Played {
     pub fn opening_plies(&self) -> usize {
         self.game.moves().len() - self.turns.len()
     }
+
+    /// Each turn, after the player who took it.
+    pub fn turns_by_player(&self) -> impl Iterator<Item = (usize, &Turn)> {
+        let positions = self.game.positions().skip(self.opening_plies());
+        (positions.map(|position| self.fixture.player(position.turn()))).zip(&self.turns)
+    }
 }
 
 /// A game that is not played, since a program cannot hold its opening.
@@ -41,6 +47,15 @@ struct Side {
     timer: Timer,
     /// Its moves in a row from positions that had stood before.
     repeated: usize,
+}
+
+impl Side {
+    fn new(clock: Clock) -> Self {
+        Self {
+            timer: Timer::new(clock),
+            repeated: 0,
+        }
+    }
 }
 
 /// Both players are asked, whoever is to move, so that an opening loses both its games or neither.
@@ -69,13 +84,16 @@ pub(super) fn left_out(
     Ok(None)
 }
 
-/// `ladders` holds one program for each player. An error means that one could not be built.
-pub(super) fn play(event: &Match, ladders: &mut [Ladder], fixture: Fixture) -> Result<Played> {
+/// `ladders` holds one program for each player, and `watch` sees each answer before it is judged.
+/// An error is that of `watch`, or means that a program could not be built.
+pub fn play_watched(
+    event: &Match,
+    ladders: &mut [Ladder],
+    fixture: Fixture,
+    watch: &mut dyn FnMut(&Game, &Answer, &Turn) -> Result<()>,
+) -> Result<Played> {
     let mut game = event.openings[fixture.opening].clone();
-    let mut sides = ByColor::new_with(|color| Side {
-        timer: Timer::new(event.players[fixture.player(color)].clock),
-        repeated: 0,
-    });
+    let mut sides = ByColor::new_with(|color| Side::new(event.players[fixture.player(color)].clock));
     for (position, _) in game.plies() {
         sides[position.turn()].timer.press(0.0);
     }
@@ -90,7 +108,8 @@ pub(super) fn play(event: &Match, ladders: &mut [Ladder], fixture: Fixture) -> R
         let side = &mut sides[mover];
         let locked = event.rules.breaks_repetition(&game);
         side.repeated = if locked { side.repeated + 1 } else { 0 };
-        let (answer, turn) = ask(&mut ladders[fixture.player(mover)], &game, side)?;
+        let (answer, turn) = ask(&mut ladders[fixture.player(mover)], &game, side, true)?;
+        watch(&game, &answer, &turn)?;
         match judge(&game, &side.timer, answer) {
             Ok(legal) => game.play(legal),
             Err(result) => break result,
@@ -106,7 +125,12 @@ pub(super) fn play(event: &Match, ladders: &mut [Ladder], fixture: Fixture) -> R
     })
 }
 
-fn ask(ladder: &mut Ladder, game: &Game, side: &Side) -> Result<(Answer, Turn)> {
+/// A problem, with the time that the clock allows for the first move of a game.
+pub fn solve(ladder: &mut Ladder, problem: &Game, clock: Clock) -> Result<(Answer, Turn)> {
+    ask(ladder, problem, &Side::new(clock), false)
+}
+
+fn ask(ladder: &mut Ladder, game: &Game, side: &Side, book: bool) -> Result<(Answer, Turn)> {
     let steps = side.repeated.min(MAX_STEPS_RAISED);
     let hard = side.timer.hard_limits();
     let spec = ladder.spec();
@@ -120,6 +144,7 @@ fn ask(ladder: &mut Ladder, game: &Game, side: &Side) -> Result<(Answer, Turn)> 
         (higher.last().copied(), hard, higher.len())
     };
     let program = ladder.at(level)?;
+    let limits = Limits { book, ..limits };
     let mut answer = program.think(game, &limits, None);
     if answer.outcome == Outcome::Budget
         && answer.best.is_none()
@@ -127,7 +152,8 @@ fn ask(ladder: &mut Ladder, game: &Game, side: &Side) -> Result<(Answer, Turn)> 
     {
         // The first iteration may outlast its share while there is time on the clock. The search
         // repeats exactly, so only this run is charged, as if the first had been left to go on.
-        answer = program.think(game, &side.timer.first_move_limits(), None);
+        let limits = side.timer.first_move_limits();
+        answer = program.think(game, &Limits { book, ..limits }, None);
     }
     let searched = answer.score.filter(|_| !answer.from_book);
     let stopped = answer.outcome == Outcome::Budget;

@@ -30,17 +30,36 @@ impl Fixture {
     }
 }
 
-/// Opening by opening, so that a short match is the beginning of a longer one.
-pub fn fixtures(players: usize, openings: usize) -> impl Iterator<Item = Fixture> {
-    let pairings = move || (0..players).flat_map(move |a| (a + 1..players).map(move |b| (a, b)));
-    (0..openings).flat_map(move |opening| {
-        pairings().flat_map(move |(white, black)| {
-            let first = Fixture {
-                opening,
-                white,
-                black,
-            };
-            [first, first.return_game()]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Schedule {
+    #[default]
+    RoundRobin,
+    /// The first player against each of the others.
+    Gauntlet,
+}
+
+impl Schedule {
+    pub fn pairs(self, a: usize, b: usize) -> bool {
+        a != b && (self == Self::RoundRobin || a.min(b) == 0)
+    }
+
+    /// Each two who meet, the earlier first.
+    pub fn pairings(self, players: usize) -> impl Iterator<Item = (usize, usize)> {
+        let all = (0..players).flat_map(move |a| (a + 1..players).map(move |b| (a, b)));
+        all.filter(move |&(a, b)| self.pairs(a, b))
+    }
+
+    /// Opening by opening, so that a short match is the beginning of a longer one.
+    pub fn fixtures(self, players: usize, openings: usize) -> impl Iterator<Item = Fixture> {
+        (0..openings).flat_map(move |opening| {
+            self.pairings(players).flat_map(move |(white, black)| {
+                let first = Fixture {
+                    opening,
+                    white,
+                    black,
+                };
+                [first, first.return_game()]
+            })
         })
-    })
+    }
 }

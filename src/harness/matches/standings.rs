@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use shakmaty::{Color, Position};
+use shakmaty::Color;
 
-use super::{Fixture, LeftOut, Pairs, Played, Player, Reason};
+use super::{Fixture, LeftOut, MeanTime, Pairs, Played, Player, Reason};
 use crate::chess::fen;
 use crate::support::text::counted;
 
@@ -33,7 +33,7 @@ impl GameTally {
         (self.games() > 0).then(|| self.points() / f64::from(self.games()))
     }
 
-    fn add(&mut self, half_points: usize, in_return_game: Option<usize>) {
+    pub fn add(&mut self, half_points: usize, in_return_game: Option<usize>) {
         match half_points {
             0 => self.losses += 1,
             1 => self.draws += 1,
@@ -85,6 +85,7 @@ pub struct Standings {
     white_half_points: BTreeMap<Fixture, usize>,
     /// By player.
     arbiter_moves: Vec<ArbiterMoves>,
+    times: Vec<MeanTime>,
     /// By player and opponent; None is all opponents.
     tallies: BTreeMap<(usize, Option<usize>), GameTally>,
     pub endings: BTreeMap<Reason, u32>,
@@ -105,6 +106,7 @@ impl Standings {
             fixtures: BTreeSet::new(),
             white_half_points: BTreeMap::new(),
             arbiter_moves: vec![ArbiterMoves::default(); players.len()],
+            times: vec![MeanTime::default(); players.len()],
             tallies: BTreeMap::new(),
             endings: BTreeMap::new(),
             forfeits: BTreeMap::new(),
@@ -127,6 +129,11 @@ impl Standings {
 
     pub fn arbiter_moves(&self, player: usize) -> ArbiterMoves {
         self.arbiter_moves[player]
+    }
+
+    /// The mean of a move.
+    pub fn machine_seconds(&self, player: usize) -> Option<f64> {
+        self.times[player].seconds()
     }
 
     /// The players, most points first. Ties keep the order in which they were given.
@@ -177,19 +184,17 @@ impl Standings {
             });
             forfeits.games += 1;
         }
-        self.count_arbiter_moves(played);
+        self.count_turns(played);
         true
     }
 
-    fn count_arbiter_moves(&mut self, played: &Played) {
-        for color in Color::ALL {
-            let positions = played.game.positions().skip(played.opening_plies());
-            let moves = (positions.zip(&played.turns))
-                .filter(|(position, turn)| turn.arbiter && position.turn() == color)
-                .count() as u32;
-            let count = &mut self.arbiter_moves[played.fixture.player(color)];
-            count.moves += moves;
-            count.games += u32::from(moves > 0);
+    fn count_turns(&mut self, played: &Played) {
+        let mut overruled = BTreeSet::new();
+        for (player, turn) in played.turns_by_player() {
+            self.times[player].add(turn.machine_seconds);
+            let count = &mut self.arbiter_moves[player];
+            count.moves += u32::from(turn.arbiter);
+            count.games += u32::from(turn.arbiter && overruled.insert(player));
         }
     }
 

@@ -34,6 +34,14 @@ fn hashes(event: &Match, fixture: Fixture) -> [(&'static str, Option<&str>); 2] 
         .map(|(name, player)| (name, event.players[player].spec.hash()))
 }
 
+/// Each side's tag for its program, with the label if a `name` has taken its place.
+fn programs(event: &Match, fixture: Fixture) -> [(&'static str, Option<String>); 2] {
+    [("WhiteProgram", fixture.white), ("BlackProgram", fixture.black)].map(|(name, player)| {
+        let spec = &event.players[player].spec;
+        (name, Some(spec.label()).filter(|label| *label != spec.name()))
+    })
+}
+
 /// Release 0.1.0 stored none.
 pub(super) fn lacks_hash(event: &Match, fixture: Fixture, pgn: &PgnGame) -> bool {
     (hashes(event, fixture).iter()).any(|(name, hash)| hash.is_some() && pgn.tag(name).is_none())
@@ -62,6 +70,9 @@ pub fn to_pgn(event: &Match, played: &Played) -> PgnGame {
     }
     for (name, hash) in hashes(event, *fixture) {
         hash.iter().for_each(|hash| pgn.set_tag(name, hash));
+    }
+    for (name, label) in programs(event, *fixture) {
+        label.iter().for_each(|label| pgn.set_tag(name, label));
     }
     pgn.set_tag("OpeningPlies", played.opening_plies());
     let plies = played.game.plies().enumerate().skip(played.opening_plies());
@@ -114,6 +125,12 @@ pub fn from_pgn(event: &Match, pgn: &PgnGame) -> Result<Played> {
             event.players[fixture.player(side)].name
         );
     }
+    for (name, now) in programs(event, fixture) {
+        ensure!(
+            pgn.tag(name) == now.as_deref().map(printable).as_deref(),
+            "this match gives one of its names to another program; see its {name} tag"
+        );
+    }
     let opening = &event.openings[fixture.opening];
     ensure!(
         fen(pgn.game.start()) == fen(opening.start())
@@ -149,6 +166,10 @@ fn find_fixture(event: &Match, pgn: &PgnGame) -> Result<Fixture> {
     };
     let (white, black) = (player("White")?, player("Black")?);
     ensure!(white != black, "it has the same player on both sides");
+    ensure!(
+        event.schedule.pairs(white, black),
+        "its players do not meet in this gauntlet; leave out --gauntlet"
+    );
     let Ok(round @ 1..) = tag(pgn, "Round")?.parse::<usize>() else {
         bail!("its Round is not a number");
     };

@@ -79,6 +79,28 @@ impl Turn {
     }
 }
 
+/// The mean machine time of a move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MeanTime {
+    microseconds: f64,
+    moves: u32,
+}
+
+impl MeanTime {
+    pub fn add(&mut self, seconds: Option<f64>) {
+        // Rounded as a comment is, so that a resumed match has the same mean.
+        if let Some(Ok(stored)) = seconds.map(|seconds| format!("{seconds:.6}").parse::<f64>()) {
+            self.microseconds += (1e6 * stored).round();
+            self.moves += 1;
+        }
+    }
+
+    /// None for a program with no machine.
+    pub fn seconds(self) -> Option<f64> {
+        (self.moves > 0).then(|| (self.microseconds / f64::from(self.moves)).round() / 1e6)
+    }
+}
+
 fn evaluation(word: &str, mover: Color) -> Option<Evaluation> {
     let (word, sign) = (word.strip_suffix(']')?, mover.fold_wb(1, -1));
     Some(match word.strip_prefix('#') {

@@ -57,7 +57,10 @@ impl Setup {
             "a `listing` is an edited replica, so it cannot run with edition=original"
         );
         let choice = match (spec.given("listing"), spec.given("edition")) {
-            (Some(file), _) => EditionChoice::Listing(file.into()),
+            (Some(file), _) => match spec.text("listing") {
+                Some(text) => EditionChoice::Text { file, text },
+                None => EditionChoice::Listing(file.into()),
+            },
             (None, Some("original")) => EditionChoice::Original,
             (None, Some(_)) => EditionChoice::Replica,
             (None, None) => EditionChoice::Best,

@@ -64,7 +64,10 @@ impl ConfiguredImage {
         let Some(file) = spec.value("patch") else {
             return Self::with_patch(spec, None);
         };
-        let patch = UsersPatch::parse(file, &read_text(Path::new(file), MEGABYTE)?)?;
+        let patch = match spec.text("patch") {
+            Some(text) => UsersPatch::parse(file, text)?,
+            None => UsersPatch::parse(file, &read_text(Path::new(file), MEGABYTE)?)?,
+        };
         let patched = |spec| Self::with_patch(spec, Some((file, &patch)));
         let names_edition = spec.given("edition").or(spec.given("listing")).is_some();
         match patched(spec) {

@@ -7,8 +7,8 @@ use crate::support::text::counted;
 
 /// A book may hold hundreds of openings that a program cannot play. The rest are only counted.
 const MAX_OPENINGS_NAMED: usize = 20;
-/// A player has a sentence for each opponent, which would bury a large table.
-const MAX_PLAYERS_WITH_SWEEPS: usize = 3;
+/// More players have ratings, whose caption tells of sweeps.
+const MAX_PLAYERS_WITH_SWEEPS: usize = 2;
 
 /// One sentence a line.
 pub fn remarks(event: &Match, standings: &Standings) -> Vec<String> {

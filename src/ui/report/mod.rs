@@ -3,7 +3,7 @@
 mod destinations;
 mod diff;
 pub mod differences;
-mod figures;
+pub mod figures;
 mod html;
 mod junit;
 mod output;

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Layout, Run};
 use crate::harness::suite::baseline::Difference;
 use crate::harness::suite::{Record, Row};
-use crate::support::text::printable;
+use crate::support::text::inert;
 
 pub struct JsonLines;
 
@@ -36,17 +36,4 @@ impl Layout for Csv {
         }
         Ok(String::from_utf8(csv.into_inner()?)?)
     }
-}
-
-/// Text that a spreadsheet will not run as a formula, even where it splits cells at semicolons.
-pub fn inert(text: &str) -> String {
-    let guard = |part: &str| match part.trim_start_matches([' ', '"']).chars().next() {
-        Some('=' | '+' | '-' | '@') => format!("'{part}"),
-        _ => part.to_owned(),
-    };
-    printable(text)
-        .split(';')
-        .map(guard)
-        .collect::<Vec<_>>()
-        .join(";")
 }

@@ -22,10 +22,10 @@ impl Groups {
             .map(|a| (0..players).map(|b| is_given(a, b)).collect())
             .collect();
         let mut met = scored.clone();
-        for pairing in pairings.iter().filter(|p| p.tally.games() > 0) {
-            let (a, b, tally) = (pairing.player, pairing.opponent, pairing.tally);
-            scored[a][b] |= tally.losses < tally.games();
-            scored[b][a] |= tally.wins < tally.games();
+        for pairing in pairings.iter().filter(|p| p.pairs.count() > 0) {
+            let (a, b, pairs) = (pairing.player, pairing.opponent, pairing.pairs);
+            scored[a][b] |= pairs.points() > 0.0;
+            scored[b][a] |= pairs.points() < pairs.games();
             (met[a][b], met[b][a]) = (true, true);
         }
         let (scored, met) = (with_chains(scored), with_chains(met));

@@ -24,8 +24,8 @@ impl Term {
         Self {
             player: pairing.player,
             opponent: pairing.opponent,
-            games: f64::from(pairing.tally.games()) + assumed_draws,
-            points: pairing.tally.points() + assumed_draws / 2.0,
+            games: pairing.pairs.games() + assumed_draws,
+            points: pairing.pairs.points() + assumed_draws / 2.0,
         }
     }
 

@@ -13,7 +13,7 @@ use std::f64::consts::LN_10;
 
 use serde::Serialize;
 
-use super::GameTally;
+use super::Pairs;
 use super::elo::Z_95;
 pub use anchor::Anchor;
 use groups::Groups;
@@ -30,7 +30,7 @@ const ASSUMED_PAIRS: f64 = 4.0;
 pub struct Pairing {
     pub player: usize,
     pub opponent: usize,
-    pub tally: GameTally,
+    pub pairs: Pairs,
 }
 
 /// In tenths of a point, which also hides that hosts differ in a logarithm's last bits.
@@ -55,7 +55,7 @@ pub fn fit(players: usize, pairings: &[Pairing], anchors: &[(usize, f64)]) -> Ve
     let anchored: Vec<_> = anchors.iter().map(|&(player, _)| player).collect();
     let groups = Groups::new(players, pairings, &anchored);
     let pairings: Vec<_> = (pairings.iter().copied())
-        .filter(|pairing| pairing.tally.games() > 0 && groups.is_rated(pairing.player))
+        .filter(|pairing| pairing.pairs.count() > 0 && groups.is_rated(pairing.player))
         .collect();
     let terms: Vec<_> = (pairings.iter())
         .map(|pairing| Term::new(pairing, groups.assumed_draws(pairing, &pairings)))
@@ -120,7 +120,7 @@ fn dispersions(pairings: &[Pairing], strengths: &[f64]) -> Vec<f64> {
     let mut sums = vec![(ASSUMED_PAIRS / 2.0, (ASSUMED_PAIRS - 1.0) / 2.0); strengths.len()];
     for pairing in pairings {
         let score = expected(strengths[pairing.player] - strengths[pairing.opponent]);
-        for (half_points, count) in (0..).zip(pairing.tally.pairs.0) {
+        for (half_points, count) in (0..).zip(pairing.pairs.0) {
             let surprise = f64::from(half_points) / 2.0 - 2.0 * score;
             for player in [pairing.player, pairing.opponent] {
                 sums[player].0 += f64::from(count) * surprise * surprise;

@@ -1,19 +1,11 @@
 use super::*;
-use crate::harness::matches::Pairs;
 
-/// A pairing from its pairs with 0 to 4 half points. An even pair is a win and a loss.
+/// A pairing from its pairs with 0 to 4 half points.
 fn pairing(player: usize, opponent: usize, pairs: [u32; 5]) -> Pairing {
-    let [none, one, two, three, four] = pairs;
-    let tally = GameTally {
-        wins: two + three + 2 * four,
-        draws: one + three,
-        losses: 2 * none + one + two,
-        pairs: Pairs(pairs),
-    };
     Pairing {
         player,
         opponent,
-        tally,
+        pairs: Pairs(pairs),
     }
 }
 

@@ -1,0 +1,15 @@
+//! A graded class: a table, records, a page for the teacher and one for each student.
+
+mod diff;
+mod feedback;
+mod page;
+mod progress;
+mod records;
+mod summary;
+mod text;
+
+pub use feedback::Feedback;
+pub use page::page;
+pub use progress::GradeProgress;
+pub use records::records;
+pub use text::text;
