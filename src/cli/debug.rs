@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<Status> {
         format!("{name} runs on no emulated machine, so there are no instructions to step through")
     })?;
     let mut session = DebugSession::new(guest, &game)?;
-    let title = format!("{} ({})", args.program.label(), program.edition());
+    let title = format!("{} ({})", args.program.name(), program.edition());
     let out = &mut host::stdout();
     if args.profile {
         debug::write_profile(&session, &title, out)?;

@@ -90,10 +90,10 @@ impl Exam {
 
     /// What the journal has for each question in turn, up to the first failure.
     pub fn findings<'a>(
-        &'a self,
+        &self,
         candidate: &Candidate,
         journal: &'a Journal,
-    ) -> Vec<(Question<'a>, Option<&'a Finding>)> {
+    ) -> Vec<(Question<'_>, Option<&'a Finding>)> {
         let mut findings = Vec::new();
         for question in self.questions(candidate) {
             let find = |is_personal| journal.get(&candidate.key(question, is_personal));

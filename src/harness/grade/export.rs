@@ -104,7 +104,7 @@ impl Reader<'_> {
     ) -> Result<()> {
         self.count(zip.len())?;
         for index in 0..zip.len() {
-            let entry = zip.entry(index)?;
+            let entry = zip.by_index_data(index)?;
             let (is_folder, is_link) = (entry.is_dir(), entry.is_symlink());
             // Some Windows tools write backslashes. No name is ever used as a path on the host.
             let name = entry.name()?.into_owned();

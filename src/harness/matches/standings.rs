@@ -28,11 +28,6 @@ impl GameTally {
         f64::from(self.wins) + f64::from(self.draws) / 2.0
     }
 
-    /// The share of the points, from 0 to 1.
-    pub fn score(&self) -> Option<f64> {
-        (self.games() > 0).then(|| self.points() / f64::from(self.games()))
-    }
-
     pub fn add(&mut self, half_points: usize, in_return_game: Option<usize>) {
         match half_points {
             0 => self.losses += 1,

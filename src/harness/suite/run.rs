@@ -37,12 +37,13 @@ impl Run {
         self.ratings.iter_mut().for_each(|ratings| ratings.add(row));
     }
 
-    /// A program's label, with its edition if another has the same label.
+    /// A program's name, with its edition if another has the same name.
     pub fn name(&self, index: usize) -> String {
-        let Entrant { label, edition, .. } = &self.entrants[index];
-        match self.entrants.iter().filter(|e| e.label == *label).count() {
-            1 => label.clone(),
-            _ => format!("{label} ({edition})"),
+        let Entrant { spec, edition, .. } = &self.entrants[index];
+        let name = spec.name();
+        match (self.entrants.iter().filter(|e| e.spec.name() == name)).count() {
+            1 => name,
+            _ => format!("{name} ({edition})"),
         }
     }
 

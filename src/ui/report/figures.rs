@@ -5,6 +5,8 @@ use crate::harness::suite::Total;
 use crate::support::text::{counted, grouped};
 
 pub const GAP: &str = "-";
+/// With more programs than this, each is compared only with the one most like it.
+const MAX_PAIRED: usize = 5;
 
 pub fn count(number: Option<u64>) -> String {
     number.map_or_else(|| GAP.to_owned(), grouped)
@@ -40,7 +42,7 @@ pub fn totals(run: &Run) -> Vec<Vec<String>> {
     let mut rows = vec![heading.map(str::to_owned).to_vec()];
     for (entrant, total) in run.entrants.iter().zip(&run.totals.programs) {
         rows.push(vec![
-            entrant.label.clone(),
+            entrant.spec.name(),
             entrant.edition.to_string(),
             solved(total),
             count(total.arcs),
@@ -69,14 +71,24 @@ fn other_outcomes(total: &Total) -> String {
 /// With its heading; nothing at all for a single program.
 pub fn same_moves(run: &Run) -> Vec<Vec<String>> {
     let positions = grouped(run.totals.positions);
-    let rows = (run.totals.same_move.iter()).map(|&(a, b, same)| {
+    let (mut heading, mut pairs) = (["pair", "", "same move"], run.totals.same_move.clone());
+    if run.entrants.len() > MAX_PAIRED {
+        let likest = |program: usize| {
+            let own = (pairs.iter().rev()).filter(|(a, b, _)| [a, b].contains(&&program));
+            let &(a, b, same) = own.max_by_key(|(_, _, same)| *same)?;
+            Some((program, a + b - program, same))
+        };
+        pairs = (0..run.entrants.len()).filter_map(likest).collect();
+        heading = ["program", "most like", "same move"];
+    }
+    let rows = pairs.into_iter().map(|(a, b, same)| {
         vec![
             run.name(a),
             run.name(b),
             format!("{} of {positions}", grouped(same)),
         ]
     });
-    let heading = ["pair", "", "same move"].map(str::to_owned).to_vec();
+    let heading = heading.map(str::to_owned).to_vec();
     let heading = (run.entrants.len() > 1).then_some(heading);
     heading.into_iter().chain(rows).collect()
 }

@@ -16,7 +16,7 @@ pub fn table(ratings: &ProblemRatings, run: &Run) -> Vec<Vec<String>> {
         .map(|(entrant, times)| {
             let rating = times.rating(ratings.rule.k);
             vec![
-                entrant.label.clone(),
+                entrant.spec.name(),
                 entrant.edition.to_string(),
                 format!("{} of {}", times.solved.len(), times.problems),
                 rating.map_or(figures::GAP.to_owned(), |rating| format!("{rating:.0}")),
