@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::differences::Printer;
 use super::output::{IgnoreBrokenPipe, Output};
-use super::records::inert;
+use crate::support::text::inert;
 use super::{Format, Layout};
 use crate::harness::suite::baseline::{self, Difference, Gate};
 use crate::harness::suite::{Record, Run, Survey};
