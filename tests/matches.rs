@@ -162,3 +162,46 @@ fn a_first_iteration_may_outlast_its_share_of_the_clock() {
     assert!(!tags(&pgn, "Ending").contains(&"fault"), "{pgn}");
     assert!(pgn.contains("time="), "{pgn}");
 }
+
+/// Whoever has White mates at once, if it looks far enough.
+const MATE_IN_ONE: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 96 70\n";
+
+fn tournament(programs: usize, flags: &[&str]) -> (User, String) {
+    let user = User::new();
+    user.write("a.epd", format!("{MATE_IN_ONE}{NEARLY_DRAWN}"));
+    let programs = (1..=programs).map(|depth| format!("atlas:depth={depth},name=D{depth}"));
+    let done = (user.relive(&["match", "--openings", "a.epd", "--games", "4"]))
+        .args(programs)
+        .args(flags)
+        .assert()
+        .success();
+    let output = String::from_utf8(done.get_output().stdout.clone()).unwrap();
+    (user, output)
+}
+
+#[test]
+fn a_gauntlet_is_rated_on_the_scale_of_its_anchor() {
+    let flags = "--gauntlet --anchor d2=1500 --format jsonl --pgn a.pgn --html a.html";
+    let (user, lines) = tournament(3, &flags.split(' ').collect::<Vec<_>>());
+    let players: Vec<serde_json::Value> =
+        (lines.lines().map(|line| serde_json::from_str(line).unwrap())).collect();
+    let named = |name| players.iter().find(|player| player["name"] == name).unwrap();
+    assert_eq!(named("D1")["program"], "atlas:depth=1");
+    assert_eq!((&named("D1")["games"], &named("D3")["games"]), (&8.into(), &4.into()));
+    assert_eq!(named("D2")["elo"], 1500.0);
+    assert!(named("D1")["elo_low"].as_f64() < named("D1")["elo"].as_f64());
+    let pgn = user.read("a.pgn");
+    let mut sides = tags(&pgn, "White").into_iter().zip(tags(&pgn, "Black"));
+    assert!(sides.all(|(white, black)| white == "D1" || black == "D1"));
+    assert_eq!(user.read("a.html").matches("<option>").count(), 8);
+    assert!(user.refusal(&quick(&["--anchor", "atlas=1500"])).contains("no player is named"));
+}
+
+#[test]
+fn the_rows_of_many_pairs_are_behind_a_flag() {
+    let (_, short) = tournament(6, &[]);
+    assert!(short.contains("their mean is 0") && !short.contains("against"), "{short}");
+    let (_, long) = tournament(6, &["--pairs"]);
+    let is_pair = |line: &&str| line.starts_with('D') && line[2..].trim_start().starts_with('D');
+    assert_eq!(long.lines().filter(is_pair).count(), 15, "{long}");
+}
