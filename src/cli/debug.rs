@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::{Status, flags};
 use crate::harness::study::playable;
+use crate::harness::suite::find_position;
 use crate::host;
 use crate::host::files::{MEGABYTE, read_text};
 use crate::program::Spec;
@@ -40,7 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let game = playable(&args.position)?.game();
+    let game = playable(find_position(&args.position)?)?.game();
     let program = args.program.build()?;
     let guest = program.emulated().with_context(|| {
         let name = args.program.entry().name;

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::{Status, flags};
 use crate::harness::study::Study;
+use crate::harness::suite::find_position;
 use crate::host;
 use crate::host::files::{check_outputs, write_atomically};
 use crate::program::Spec;
@@ -57,7 +58,7 @@ enum Format {
 pub fn run(args: Args) -> Result<Status> {
     check_outputs(&args.html)?;
     let specs = [args.program].into_iter().chain(args.against);
-    let study = Study::make(specs, &args.position, args.why_not.as_deref())?;
+    let study = Study::make(specs, find_position(&args.position)?, args.why_not.as_deref())?;
     if let Some(path) = &args.html {
         write_atomically(path, explain::page(&study)?.as_bytes())?;
     }

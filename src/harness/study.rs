@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use shakmaty::{Chess, Move, Position};
 
-use super::suite::{Entrant, Problem, Record, find_position};
+use super::suite::{Entrant, Problem, Record};
 use crate::chess::notation::parse_move;
 use crate::program::Spec;
 use crate::program::explanation::{Explanation, Node};
@@ -24,10 +24,10 @@ pub struct Watched {
 impl Study {
     pub fn make(
         specs: impl IntoIterator<Item = Spec>,
-        position: &str,
+        problem: Problem,
         why_not: Option<&str>,
     ) -> Result<Self> {
-        let problem = playable(position)?;
+        let problem = playable(problem)?;
         let why_not = why_not.map(|text| parse_move(&problem.position, text));
         let why_not = why_not.transpose().context("bad --why-not")?;
         let mut searches = Vec::new();
@@ -69,9 +69,8 @@ impl Watched {
     }
 }
 
-/// The position that a POSITION names, if there is a move to search for.
-pub fn playable(position: &str) -> Result<Problem> {
-    let problem = find_position(position)?;
+/// Refuses a position with no move to search for.
+pub fn playable(problem: Problem) -> Result<Problem> {
     ensure!(
         !problem.position.legal_moves().is_empty(),
         "the game is over in this position, so there is no search to watch"

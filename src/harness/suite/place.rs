@@ -58,20 +58,15 @@ impl<'a> Place<'a> {
     pub fn find(&self) -> Result<Problem> {
         let pgn = self.game()?;
         let wanted = format!("{}{}", self.number, self.side.char());
-        let played = pgn.game.moves().iter().copied().map(Some).chain([None]);
-        let mut places = pgn.game.positions().zip(played);
-        let Some((position, played)) = places.find(|(position, _)| name(position) == wanted) else {
+        let Some(plies) = (pgn.game.positions()).position(|at| name(&at) == wanted) else {
             let (first, last) = (name(pgn.game.start()), name(pgn.game.position()));
             bail!(
                 "{} has no move {wanted}; the game goes from {first} to {last}",
                 self.file
             );
         };
-        Ok(Problem::from_game(
-            format!("{}:{wanted}", pgn.line),
-            position,
-            played,
-        ))
+        let (id, played) = (format!("{}:{wanted}", pgn.line), pgn.game.moves().get(plies));
+        Ok(Problem::at_end_of(id, pgn.game.first(plies), played.copied()))
     }
 
     fn game(&self) -> Result<PgnGame> {

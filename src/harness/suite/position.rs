@@ -46,6 +46,7 @@ pub fn find_position(text: &str) -> Result<Problem> {
         fen: listed.map_or_else(|| fen(&parsed.position), |record| record.fen),
         position: parsed.position,
         answers: Answers::default(),
+        history: None,
     })
 }
 

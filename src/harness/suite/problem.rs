@@ -13,6 +13,8 @@ pub struct Problem {
     pub fen: String,
     pub position: Chess,
     pub answers: Answers,
+    /// The game that led here, if the programs are to know of it.
+    pub history: Option<Game>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -33,6 +35,7 @@ impl Problem {
                 best: moves_of(record, "bm")?,
                 avoid: moves_of(record, "am")?,
             },
+            history: None,
         })
     }
 
@@ -46,11 +49,21 @@ impl Problem {
                 best: played.into_iter().collect(),
                 avoid: Vec::new(),
             },
+            history: None,
+        }
+    }
+
+    /// The end of a game. Some programs remember how they got there.
+    pub fn at_end_of(id: String, game: Game, played: Option<Move>) -> Self {
+        let problem = Self::from_game(id, game.position().clone(), played);
+        Self {
+            history: Some(game),
+            ..problem
         }
     }
 
     pub fn game(&self) -> Game {
-        Game::new(self.position.clone())
+        (self.history.clone()).unwrap_or_else(|| Game::new(self.position.clone()))
     }
 
     /// None if the problem has no answer.
