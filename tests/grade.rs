@@ -71,7 +71,10 @@ fn every_submission_gets_its_row_and_the_broken_their_line() {
         ("cy/notes.txt", "I changed the limit."),
         ("di.z80.txt", &format!("{SARGON}; no time, sorry\n")),
         ("ed.z80", &typo),
-        ("flo.z80", &edited(EVALUATE, "EVALUATE:       NOP\nAGAIN: JR AGAIN").0),
+        (
+            "flo.z80",
+            &edited(EVALUATE, "EVALUATE:       NOP\nAGAIN: JR AGAIN").0,
+        ),
         ("gil/essay.pdf", "%PDF"),
         ("__MACOSX/._ann.z80", "litter"),
         (".DS_Store", "litter"),
@@ -87,7 +90,10 @@ fn every_submission_gets_its_row_and_the_broken_their_line() {
         ("gil", "essay.pdf is no listing".to_owned()),
     ] {
         let record = named(&records, name);
-        assert!(record["error"].as_str().unwrap().contains(&cause), "{record}");
+        assert!(
+            record["error"].as_str().unwrap().contains(&cause),
+            "{record}"
+        );
         assert!(record["solved"].is_null() && record["elo"].is_null());
     }
     assert_eq!(named(&records, "ann")["same_as"], "BEN");
@@ -112,14 +118,23 @@ fn a_zip_is_read_like_its_folder_and_patches_like_listings() {
     let (bold, bad) = ("# A bolder queen\n00A1 0A 0C\n", "00A1 0B 0C\n");
     let user = teacher_with(&[("Ann Lee/queen.TXT", bold), ("ben.patch", bad)]);
     let files: [(&str, &[u8]); 3] = [
-        ("Lesson 2/Ann Lee.zip", &zipped(&[("queen.TXT", bold.as_bytes())])),
+        (
+            "Lesson 2/Ann Lee.zip",
+            &zipped(&[("queen.TXT", bold.as_bytes())]),
+        ),
         ("Lesson 2\\ben.patch", bad.as_bytes()),
         ("__MACOSX/Lesson 2/._ben.patch", b"litter"),
     ];
     user.write("export.zip", zipped(&files));
     let flags = "--program microchess:level=super-blitz --only 1-2 --games 0".split(' ');
-    let [folder, zip] = ["class", "export.zip"]
-        .map(|export| user.records(&["grade", export].into_iter().chain(flags.clone()).collect::<Vec<_>>()));
+    let [folder, zip] = ["class", "export.zip"].map(|export| {
+        user.records(
+            &["grade", export]
+                .into_iter()
+                .chain(flags.clone())
+                .collect::<Vec<_>>(),
+        )
+    });
     assert_eq!(statuses(&folder), ["Ann Lee ok", "ben broken"]);
     assert!(folder[1]["error"].as_str().unwrap().contains("ben.patch:1"));
     assert_eq!(zip, folder);
@@ -167,20 +182,35 @@ fn a_stored_journal_keeps_opening_and_no_other_file_is_taken_for_one() {
     user.output(&grade("class --games 0 --out a.csv --resume"));
     assert!(user.read("a.csv.journal").starts_with(stored));
     user.write("b.csv.journal", "my diary\n");
-    assert!(user.refusal(&grade("class --out b.csv")).contains("did not write"));
+    assert!(
+        user.refusal(&grade("class --out b.csv"))
+            .contains("did not write")
+    );
     assert_eq!(user.read("b.csv.journal"), "my diary\n");
 }
 
 #[test]
 fn a_gain_bought_with_time_shows_and_the_clock_takes_it_back() {
-    let slow = edited(EVALUATE, "EVALUATE:       LD B,0\nIDLE: DJNZ IDLE\n CALL FIND_PINS").0;
+    let slow = edited(
+        EVALUATE,
+        "EVALUATE:       LD B,0\nIDLE: DJNZ IDLE\n CALL FIND_PINS",
+    )
+    .0;
     let user = teacher_with(&[("slow.z80", &slow)]);
     let free = user.records(&grade("class --games 0")).remove(0);
     assert!(free["time_ratio"].as_f64().unwrap() > 1.01, "{free}");
-    assert_eq!((&free["newly_solved"], &free["lost"]), (&0.into(), &0.into()));
-    let timed = user.records(&grade("class --games 0 --clock 0.5/move")).remove(0);
+    assert_eq!(
+        (&free["newly_solved"], &free["lost"]),
+        (&0.into(), &0.into())
+    );
+    let timed = user
+        .records(&grade("class --games 0 --clock 0.5/move"))
+        .remove(0);
     assert_eq!(timed["status"], "ok");
-    assert!(timed["machine_seconds"].as_f64().unwrap() < 0.501, "{timed}");
+    assert!(
+        timed["machine_seconds"].as_f64().unwrap() < 0.501,
+        "{timed}"
+    );
 }
 
 #[test]
@@ -189,7 +219,10 @@ fn the_table_fits_and_a_students_page_tells_of_nobody_else() {
     let marked = with_control(2) + "; <script>zebra</script>\n";
     let user = teacher_with(&[(&long, &with_control(2)), ("=yolanda.z80", &marked)]);
     let table = user.output(&grade("class --games 2 --html class.html --feedback back"));
-    assert!(table.lines().all(|line| line.chars().count() <= 100), "{table}");
+    assert!(
+        table.lines().all(|line| line.chars().count() <= 100),
+        "{table}"
+    );
     let class = user.read("class.html");
     assert!(class.contains("=yolanda") && class.contains("Wolfeschlegel"));
     let hers = user.read("back/=yolanda.html");
@@ -198,5 +231,8 @@ fn the_table_fits_and_a_students_page_tells_of_nobody_else() {
     assert!(!hers.contains("Wolfeschlegel"));
     let his = user.read(&format!("back/{}", long.replace(".z80", ".html")));
     assert!(!his.contains("yolanda") && !his.contains("zebra"));
-    assert!(user.output(&grade("class --games 0 --format csv")).contains("\n'=yolanda,duplicate,"));
+    assert!(
+        user.output(&grade("class --games 0 --format csv"))
+            .contains("\n'=yolanda,duplicate,")
+    );
 }

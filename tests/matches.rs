@@ -183,24 +183,40 @@ fn tournament(programs: usize, flags: &[&str]) -> (User, String) {
 fn a_gauntlet_is_rated_on_the_scale_of_its_anchor() {
     let flags = "--gauntlet --anchor d2=1500 --format jsonl --pgn a.pgn --html a.html";
     let (user, lines) = tournament(3, &flags.split(' ').collect::<Vec<_>>());
-    let players: Vec<serde_json::Value> =
-        (lines.lines().map(|line| serde_json::from_str(line).unwrap())).collect();
-    let named = |name| players.iter().find(|player| player["name"] == name).unwrap();
+    let players: Vec<serde_json::Value> = (lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap()))
+    .collect();
+    let named = |name| {
+        players
+            .iter()
+            .find(|player| player["name"] == name)
+            .unwrap()
+    };
     assert_eq!(named("D1")["program"], "atlas:depth=1");
-    assert_eq!((&named("D1")["games"], &named("D3")["games"]), (&8.into(), &4.into()));
+    assert_eq!(
+        (&named("D1")["games"], &named("D3")["games"]),
+        (&8.into(), &4.into())
+    );
     assert_eq!(named("D2")["elo"], 1500.0);
     assert!(named("D1")["elo_low"].as_f64() < named("D1")["elo"].as_f64());
     let pgn = user.read("a.pgn");
     let mut sides = tags(&pgn, "White").into_iter().zip(tags(&pgn, "Black"));
     assert!(sides.all(|(white, black)| white == "D1" || black == "D1"));
     assert_eq!(user.read("a.html").matches("<option>").count(), 8);
-    assert!(user.refusal(&quick(&["--anchor", "atlas=1500"])).contains("no player is named"));
+    assert!(
+        user.refusal(&quick(&["--anchor", "atlas=1500"]))
+            .contains("no player is named")
+    );
 }
 
 #[test]
 fn the_rows_of_many_pairs_are_behind_a_flag() {
     let (_, short) = tournament(6, &[]);
-    assert!(short.contains("their mean is 0") && !short.contains("against"), "{short}");
+    assert!(
+        short.contains("their mean is 0") && !short.contains("against"),
+        "{short}"
+    );
     let (_, long) = tournament(6, &["--pairs"]);
     let is_pair = |line: &&str| line.starts_with('D') && line[2..].trim_start().starts_with('D');
     assert_eq!(long.lines().filter(is_pair).count(), 15, "{long}");

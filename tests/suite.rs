@@ -214,8 +214,15 @@ fn the_plain_suite_gives_the_published_totals() {
 fn the_table_of_many_programs_fits_a_screen_and_uses_their_names() {
     let programs = (1..=40).map(|n| format!("atlas:depth={},name=Student {n}", 1 + n % 3));
     let user = User::new();
-    let done = user.relive(&["suite", "--only", "1-3"]).args(programs).assert().success();
+    let done = user
+        .relive(&["suite", "--only", "1-3"])
+        .args(programs)
+        .assert()
+        .success();
     let table = String::from_utf8_lossy(&done.get_output().stdout);
     assert!(table.lines().all(|line| line.len() <= 100), "{table}");
-    assert!(table.contains("Student 40") && table.lines().count() < 120, "{table}");
+    assert!(
+        table.contains("Student 40") && table.lines().count() < 120,
+        "{table}"
+    );
 }

@@ -58,7 +58,11 @@ enum Format {
 pub fn run(args: Args) -> Result<Status> {
     check_outputs(&args.html)?;
     let specs = [args.program].into_iter().chain(args.against);
-    let study = Study::make(specs, find_position(&args.position)?, args.why_not.as_deref())?;
+    let study = Study::make(
+        specs,
+        find_position(&args.position)?,
+        args.why_not.as_deref(),
+    )?;
     if let Some(path) = &args.html {
         write_atomically(path, explain::page(&study)?.as_bytes())?;
     }

@@ -112,7 +112,8 @@ pub fn run(mut args: Args) -> Result<Status> {
         write_atomically(html, grade::page(&book)?.as_bytes())?;
     }
     let format = (args.format).or(args.out.as_deref().map(SheetFormat::of_file));
-    let results = (format.unwrap_or_default()).text(&grade::records(&book), || grade::text(&book))?;
+    let results =
+        (format.unwrap_or_default()).text(&grade::records(&book), || grade::text(&book))?;
     match &args.out {
         Some(out) => write_atomically(out, results.as_bytes())?,
         None => host::stdout().write_all(results.as_bytes())?,

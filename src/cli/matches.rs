@@ -7,14 +7,14 @@ use anyhow::Result;
 use clap::builder::PossibleValue;
 
 use super::{Status, flags};
-use crate::harness::matches::{Clock, MatchConfig, Rules, Schedule};
 use crate::harness::matches::rating::Anchor;
-use crate::host::files::{check_outputs, write_atomically};
-use crate::support::text::printable;
-use crate::ui::sheet::SheetFormat;
+use crate::harness::matches::{Clock, MatchConfig, Rules, Schedule};
 use crate::host;
+use crate::host::files::{check_outputs, write_atomically};
 use crate::program::Spec;
+use crate::support::text::printable;
 use crate::ui::matches::{Crosstable, MatchPage, MatchProgress};
+use crate::ui::sheet::SheetFormat;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -125,7 +125,9 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some((file, page)) = page {
         write_atomically(&file, page.html(&crosstable)?.as_bytes())?;
     }
-    let results = args.format.text(&crosstable.records(), || crosstable.text())?;
+    let results = args
+        .format
+        .text(&crosstable.records(), || crosstable.text())?;
     host::stdout().write_all(results.as_bytes())?;
     if args.format != SheetFormat::Table {
         for remark in crosstable.remarks() {

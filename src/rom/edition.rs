@@ -45,7 +45,10 @@ pub enum EditionChoice<'a> {
     Replica,
     Listing(PathBuf),
     /// A listing that is in no file of the host's, and so can include none.
-    Text { file: &'a str, text: &'a str },
+    Text {
+        file: &'a str,
+        text: &'a str,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -157,7 +157,8 @@ fn ask_all(
     listener: &mut dyn GradeListener,
 ) -> Result<()> {
     // A loop is slow to find, so nothing after a candidate's first failure is asked.
-    let first_failures: Vec<_> = (candidates.iter().map(|_| AtomicUsize::new(usize::MAX))).collect();
+    let first_failures: Vec<_> =
+        (candidates.iter().map(|_| AtomicUsize::new(usize::MAX))).collect();
     let is_needed = |task: Task| task.number <= first_failures[task.place].load(Ordering::Relaxed);
     jobs::in_order(
         jobs,

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 
 use crate::chess::{self, Game};
-use crate::harness::matches::{Fixture, Ladder, Match, Played, Player, Turn, play_watched, solve, stored};
+use crate::harness::matches::{
+    Fixture, Ladder, Match, Played, Player, Turn, play_watched, solve, stored,
+};
 use crate::harness::suite::Problem;
 use crate::program::{Answer, Limits, Outcome};
 

@@ -146,7 +146,11 @@ impl Reader<'_> {
             self.add(path, Content::Unread);
             return Ok(());
         }
-        let bytes = match read(if is_zip { MAX_ZIP_BYTES } else { MAX_FILE_BYTES }) {
+        let bytes = match read(if is_zip {
+            MAX_ZIP_BYTES
+        } else {
+            MAX_FILE_BYTES
+        }) {
             Ok(bytes) => bytes,
             Err(cause) => return self.refuse(path, &cause),
         };

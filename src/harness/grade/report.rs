@@ -8,8 +8,8 @@ use shakmaty::{Color, Move};
 
 use super::assignment::Source;
 use super::exam::Candidate;
-use super::submission::Submission;
 use super::examiner::{Attempt, Finding, Question, SUBMISSION, UNEDITED};
+use super::submission::Submission;
 use crate::chess::pgn::{PgnGame, Reader};
 use crate::harness::matches::rating::{self, Pairing, Rating};
 use crate::harness::matches::{GameResult, GameTally, MeanTime, Played, Player, stored};
@@ -216,7 +216,8 @@ impl Marks {
 
     /// The games that it lost on time, by an illegal move or for want of one.
     pub fn forfeits(&self) -> impl Iterator<Item = &Outing> {
-        (self.games.iter()).filter(|game| game.half_points() == 0 && game.result.reason.is_forfeit())
+        (self.games.iter())
+            .filter(|game| game.half_points() == 0 && game.result.reason.is_forfeit())
     }
 }
 
@@ -227,10 +228,7 @@ impl Outing {
 }
 
 /// A listing that never gives a legal move has crashed, though the machine ran on.
-fn never_moves(
-    findings: &[(Question, Option<&Finding>)],
-    unedited: &[&Attempt],
-) -> Option<String> {
+fn never_moves(findings: &[(Question, Option<&Finding>)], unedited: &[&Attempt]) -> Option<String> {
     let attempts: Vec<_> = (findings.iter())
         .filter_map(|(_, finding)| finding.and_then(Finding::attempt))
         .collect();

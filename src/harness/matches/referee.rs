@@ -93,7 +93,8 @@ pub fn play_watched(
     watch: &mut dyn FnMut(&Game, &Answer, &Turn) -> Result<()>,
 ) -> Result<Played> {
     let mut game = event.openings[fixture.opening].clone();
-    let mut sides = ByColor::new_with(|color| Side::new(event.players[fixture.player(color)].clock));
+    let mut sides =
+        ByColor::new_with(|color| Side::new(event.players[fixture.player(color)].clock));
     for (position, _) in game.plies() {
         sides[position.turn()].timer.press(0.0);
     }

@@ -36,9 +36,16 @@ fn hashes(event: &Match, fixture: Fixture) -> [(&'static str, Option<&str>); 2] 
 
 /// Each side's tag for its program, with the label if a `name` has taken its place.
 fn programs(event: &Match, fixture: Fixture) -> [(&'static str, Option<String>); 2] {
-    [("WhiteProgram", fixture.white), ("BlackProgram", fixture.black)].map(|(name, player)| {
+    [
+        ("WhiteProgram", fixture.white),
+        ("BlackProgram", fixture.black),
+    ]
+    .map(|(name, player)| {
         let spec = &event.players[player].spec;
-        (name, Some(spec.label()).filter(|label| *label != spec.name()))
+        (
+            name,
+            Some(spec.label()).filter(|label| *label != spec.name()),
+        )
     })
 }
 

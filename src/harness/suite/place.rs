@@ -65,8 +65,15 @@ impl<'a> Place<'a> {
                 self.file
             );
         };
-        let (id, played) = (format!("{}:{wanted}", pgn.line), pgn.game.moves().get(plies));
-        Ok(Problem::at_end_of(id, pgn.game.first(plies), played.copied()))
+        let (id, played) = (
+            format!("{}:{wanted}", pgn.line),
+            pgn.game.moves().get(plies),
+        );
+        Ok(Problem::at_end_of(
+            id,
+            pgn.game.first(plies),
+            played.copied(),
+        ))
     }
 
     fn game(&self) -> Result<PgnGame> {

@@ -126,12 +126,19 @@ impl<'a> Page<'a> {
             (
                 "Problems solved",
                 format!("{} of {}", marks.solved, self.book.problems),
-                format!("{} newly solved, {} lost", marks.newly_solved(), marks.lost()),
+                format!(
+                    "{} newly solved, {} lost",
+                    marks.newly_solved(),
+                    marks.lost()
+                ),
             ),
             (
                 "Points",
                 format!("{} of {}", tally.points(), tally.games()),
-                format!("{} won, {} drawn, {} lost", tally.wins, tally.draws, tally.losses),
+                format!(
+                    "{} won, {} drawn, {} lost",
+                    tally.wins, tally.draws, tally.losses
+                ),
             ),
             ("Elo", elo, format!("95% interval: {interval}")),
             (

@@ -56,7 +56,9 @@ pub fn rating_list(book: &Gradebook) -> RatingList {
             .chain(rating_cells(&record.rating, true));
         (cells.collect(), record.rating)
     };
-    let columns = ["name", "status", "solved", "new", "lost", "points", "a move", "time"];
+    let columns = [
+        "name", "status", "solved", "new", "lost", "points", "a move", "time",
+    ];
     RatingList {
         columns: (columns.into_iter().chain(RATING_COLUMNS).map(str::to_owned)).collect(),
         rows: book.reports.iter().map(row).collect(),

@@ -19,7 +19,11 @@ pub fn text(book: &Gradebook) -> String {
     ];
     let broken = summary::broken(book).into_iter().map(|(name, error)| {
         let first = error.lines().next().unwrap_or_default();
-        let more = if error.contains('\n') { " (and more)" } else { "" };
+        let more = if error.contains('\n') {
+            " (and more)"
+        } else {
+            ""
+        };
         hanging(&format!("{name} is broken: {first}{more}"))
     });
     parts.push(broken.collect());

@@ -105,8 +105,10 @@ impl<'a> Crosstable<'a> {
             }
         };
         let sweeps = match ratings.iter().any(Rating::is_open) {
-            true => " Where an interval is open, the games set no limit on that side, and the \
-                     rating is as if one more game had been drawn.",
+            true => {
+                " Where an interval is open, the games set no limit on that side, and the \
+                     rating is as if one more game had been drawn."
+            }
             false => "",
         };
         Some(format!(
@@ -136,10 +138,16 @@ impl<'a> Crosstable<'a> {
                 },
             ];
             if is_rated {
-                cells.extend(rating_cells(&record.rating, self.finished.anchors.is_empty()));
+                cells.extend(rating_cells(
+                    &record.rating,
+                    self.finished.anchors.is_empty(),
+                ));
             }
             cells.extend(stepped_in.then(|| record.arbiter.to_string()));
-            (cells, Some(record.rating).filter(|_| is_rated).unwrap_or_default())
+            (
+                cells,
+                Some(record.rating).filter(|_| is_rated).unwrap_or_default(),
+            )
         };
         RatingList {
             columns: columns.map(str::to_owned).collect(),
@@ -153,7 +161,12 @@ impl<'a> Crosstable<'a> {
         let is_grid = self.shows_pairs() && self.finished.event.schedule() == Schedule::RoundRobin;
         let opponents = if is_grid { &ranking[..] } else { &[] };
         let places = (1..=opponents.len()).map(|place| format!("v {place}"));
-        let mut table = Table::new([String::new()].into_iter().chain(list.columns).chain(places));
+        let mut table = Table::new(
+            [String::new()]
+                .into_iter()
+                .chain(list.columns)
+                .chain(places),
+        );
         for (place, ((cells, _), &player)) in (1..).zip(list.rows.into_iter().zip(&ranking)) {
             let against = opponents.iter().map(|&other| self.against(player, other));
             table.row([format!("{place}")].into_iter().chain(cells).chain(against));
@@ -164,7 +177,10 @@ impl<'a> Crosstable<'a> {
     /// One cell of the grid.
     pub fn against(&self, player: usize, opponent: usize) -> String {
         match self.finished.event.schedule().pairs(player, opponent) {
-            true => format!("{:.1}", self.finished.standings.between(player, opponent).points()),
+            true => format!(
+                "{:.1}",
+                self.finished.standings.between(player, opponent).points()
+            ),
             false => "-".to_owned(),
         }
     }

@@ -8,6 +8,6 @@ mod remarks;
 
 pub use crosstable::Crosstable;
 pub use page::{MatchPage, with_ending};
-pub use rating_list::{RATING_COLUMNS, RatingList, rating_cells};
 pub use progress::MatchProgress;
+pub use rating_list::{RATING_COLUMNS, RatingList, rating_cells};
 pub use remarks::remarks;

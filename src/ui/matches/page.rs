@@ -60,7 +60,10 @@ impl MatchPage {
         if self.games.len() < MAX_GAMES {
             let fixture = played.fixture;
             let pgn = with_ending(stored::to_pgn(event, played), &played.result);
-            (self.games).insert((pairing(fixture.white, fixture.black), fixture.round()), pgn);
+            (self.games).insert(
+                (pairing(fixture.white, fixture.black), fixture.round()),
+                pgn,
+            );
         }
     }
 

@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use super::differences::Printer;
 use super::output::{IgnoreBrokenPipe, Output};
-use crate::support::text::inert;
 use super::{Format, Layout};
 use crate::harness::suite::baseline::{self, Difference, Gate};
 use crate::harness::suite::{Record, Run, Survey};
 use crate::host;
+use crate::support::text::inert;
 use crate::support::text::json_line;
 
 /// True if the gate fails.

@@ -89,7 +89,10 @@ fn by_move(run: &Run, row: &Row) -> String {
         format!("{played} {} ", ranges.join(","))
     });
     let blank = margin(run, "", "");
-    let text = fill(words, WIDEST_LIST.saturating_sub(width(&blank) + " | ".len()));
+    let text = fill(
+        words,
+        WIDEST_LIST.saturating_sub(width(&blank) + " | ".len()),
+    );
     let first = margin(run, &row.problem.id, &row.problem.expected());
     let margins = [&first].into_iter().chain(std::iter::repeat(&blank));
     (margins.zip(text.lines()))

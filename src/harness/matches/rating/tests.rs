@@ -28,7 +28,10 @@ fn four_players() -> Vec<Pairing> {
 /// the usual scale.
 #[test]
 fn the_ratings_are_ordos() {
-    assert_eq!(elos(&fit(4, &four_players(), &[])), [185.8, 139.8, 12.0, -337.5]);
+    assert_eq!(
+        elos(&fit(4, &four_players(), &[])),
+        [185.8, 139.8, 12.0, -337.5]
+    );
 }
 
 #[test]
@@ -62,7 +65,10 @@ fn a_clean_sweep_has_an_open_end_and_moves_nobody_else() {
 
 #[test]
 fn several_anchors_all_hold_and_a_player_without_games_has_no_rating() {
-    let pairings = [pairing(0, 1, [0, 0, 0, 0, 5]), pairing(1, 2, [0, 0, 0, 0, 5])];
+    let pairings = [
+        pairing(0, 1, [0, 0, 0, 0, 5]),
+        pairing(1, 2, [0, 0, 0, 0, 5]),
+    ];
     let ratings = fit(4, &pairings, &[(0, 2000.0), (2, 1000.0)]);
     assert_eq!(elos(&ratings[..3]), [2000.0, 1500.0, 1000.0]);
     assert!(!ratings[1].is_open());
