@@ -44,10 +44,10 @@ fn the_game_is_kept_and_the_programs_moves_are_variations() {
     ] {
         assert!(pgn.contains(kept), "{kept}: {pgn}");
     }
-    let solved = &user.records(&["solve", PROGRAMS[2], "game.pgn:5b"])[0];
-    let (_, at_5b) = pgn.split_once("Bxd1 $4 ").unwrap();
-    let variation = format!("(5... {} {{", solved["san"].as_str().unwrap());
-    let comment = at_5b
+    let solved = &user.records(&["solve", PROGRAMS[2], "game.pgn:3b"])[0];
+    let (_, at_3b) = pgn.split_once("Bg4 $6 ").unwrap();
+    let variation = format!("(3... {} {{", solved["san"].as_str().unwrap());
+    let comment = at_3b
         .split_once(&variation)
         .unwrap()
         .1

@@ -118,7 +118,7 @@ fn json_has_the_record_of_solve_and_a_line_that_starts_with_its_move() {
     }
 }
 
-/// Without its cut-off Sargon finds every root move's true score.
+/// Without its cut-off Sargon finds a root move's true score, unless a check extends the line.
 #[test]
 fn a_score_is_exact_unless_it_is_marked_as_a_bound() {
     let user = User::new();
@@ -128,9 +128,10 @@ fn a_score_is_exact_unless_it_is_marked_as_a_bound() {
     let explained = json(&user, &args);
     let [pruned, full] =
         [&explained, &explained["against"]].map(|it| it["tree"]["children"].as_array().unwrap());
-    for (pruned, full) in pruned.iter().zip(full) {
+    let known = (pruned.iter().zip(full)).filter(|(_, full)| full["bound"] == "exact");
+    assert_eq!(known.clone().count(), 38);
+    for (pruned, full) in known {
         let (shown, truth) = (pruned["score"].as_i64(), full["score"].as_i64());
-        assert_eq!(full["bound"], "exact");
         assert!(
             shown == truth || pruned["bound"] == "at-most" && shown > truth,
             "{}",

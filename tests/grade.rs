@@ -191,11 +191,7 @@ fn a_stored_journal_keeps_opening_and_no_other_file_is_taken_for_one() {
 
 #[test]
 fn a_gain_bought_with_time_shows_and_the_clock_takes_it_back() {
-    let slow = edited(
-        EVALUATE,
-        "EVALUATE:       LD B,0\nIDLE: DJNZ IDLE\n CALL FIND_PINS",
-    )
-    .0;
+    let slow = edited(EVALUATE, "EVALUATE:       CALL FIND_PINS\n CALL FIND_PINS").0;
     let user = teacher_with(&[("slow.z80", &slow)]);
     let free = user.records(&grade("class --games 0")).remove(0);
     assert!(free["time_ratio"].as_f64().unwrap() > 1.01, "{free}");

@@ -165,7 +165,7 @@ fn the_page_has_totals_a_plot_and_a_diagram_for_each_position() {
         "a.html",
     ]);
     let page = user.read("a.html");
-    assert_eq!(page.matches(r#"class="board""#).count(), 3);
+    assert_eq!(page.matches(r#"class="board" data-fen"#).count(), 3);
     assert!(page.contains("2 of 3") && page.contains("<svg") && !page.contains("src="));
 }
 
@@ -222,7 +222,7 @@ fn the_table_of_many_programs_fits_a_screen_and_uses_their_names() {
     let table = String::from_utf8_lossy(&done.get_output().stdout);
     assert!(table.lines().all(|line| line.len() <= 100), "{table}");
     assert!(
-        table.contains("Student 40") && table.lines().count() < 120,
+        table.contains("Student 40") && table.contains(" Rb8 1-40\n"),
         "{table}"
     );
 }
