@@ -2,11 +2,12 @@
 
 use super::description::{Description, Flow, Names};
 use super::source::Source;
-use super::{Assembly, mos6502, s370, z80};
+use super::{Assembly, i8080, mos6502, s370, z80};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Isa {
     Mos6502,
+    I8080,
     Z80,
     S370,
 }
@@ -15,6 +16,7 @@ impl Isa {
     pub fn description(self) -> &'static Description {
         match self {
             Self::Mos6502 => &mos6502::DESCRIPTION,
+            Self::I8080 => &i8080::DESCRIPTION,
             Self::Z80 => &z80::DESCRIPTION,
             Self::S370 => &s370::DESCRIPTION,
         }

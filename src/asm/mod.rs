@@ -1,7 +1,8 @@
-//! One two-pass assembler for three instruction sets.
+//! One two-pass assembler for four instruction sets.
 
 mod description;
 mod expression;
+mod i8080;
 mod image;
 mod isa;
 mod micro;

@@ -1,6 +1,7 @@
 //! Processors and the chips beside them. They know no board: each meets its own through a [`Bus`].
 
 mod bus;
+pub mod i8080;
 pub mod mos6502;
 pub mod mos6530;
 pub mod s370;

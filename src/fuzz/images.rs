@@ -12,6 +12,7 @@ use crate::rom::patch::Patch;
 pub fn listing(isa: Isa) -> &'static str {
     match isa {
         Isa::Mos6502 => include_str!("seeds/listing.a65"),
+        Isa::I8080 => unreachable!("users bring no listings for the 8080"),
         Isa::Z80 => include_str!("seeds/listing.z80"),
         Isa::S370 => include_str!("seeds/listing.s370"),
     }

@@ -2,6 +2,7 @@
 
 pub mod challenger;
 pub mod chessmate;
+pub mod compucolor;
 mod computer;
 pub mod cpm;
 #[cfg(any(test, all(feature = "differential", target_family = "wasm")))]
@@ -11,6 +12,7 @@ pub mod kim1;
 mod panel;
 pub mod s370;
 pub mod segments;
+pub mod sol20;
 #[cfg(test)]
 mod tests;
 pub mod z80;

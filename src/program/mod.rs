@@ -2,6 +2,8 @@
 
 mod answer;
 pub mod atlas;
+pub mod chess8080;
+pub mod compucolor;
 pub mod emulated;
 pub mod entry;
 mod evaluation;

@@ -13,6 +13,8 @@ pub static ENTRIES: &[&Entry] = &[
     &super::microchess::ENTRY,
     &super::sargon::ENTRY,
     &super::tech3::ENTRY,
+    &super::chess8080::ENTRY,
+    &super::compucolor::ENTRY,
     &super::atlas::ENTRY,
     &super::sd_chess::ENTRY,
     &super::outside::ENTRY,

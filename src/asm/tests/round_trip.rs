@@ -20,6 +20,8 @@ fn round_trip(isa: Isa, bytes: &[u8]) -> Option<String> {
     let expected = match mnemonic {
         "JSR" | "CALL" | "RST" | "BAL" | "BALR" | "BAS" | "BASR" => Flow::Call,
         "RTS" | "RTI" | "RET" | "RETI" | "RETN" => Flow::Return,
+        _ if isa == Isa::I8080 && bytes[0] & 0xC7 == 0xC4 => Flow::Call,
+        _ if isa == Isa::I8080 && bytes[0] & 0xC7 == 0xC0 => Flow::Return,
         _ if isa == Isa::S370 && bytes[0] == 7 && mnemonic != "NOPR" => Flow::Return,
         _ => Flow::Other,
     };
@@ -28,7 +30,7 @@ fn round_trip(isa: Isa, bytes: &[u8]) -> Option<String> {
         (expected, expected == Flow::Call),
         "{text}"
     );
-    (![".BYTE", "DEFB", "DC"].contains(&mnemonic)).then_some(text)
+    (![".BYTE", "DEFB", "DB", "DC"].contains(&mnemonic)).then_some(text)
 }
 
 fn count(isa: Isa, bytes: impl Fn(u8) -> Option<[u8; 4]>) -> usize {
@@ -43,6 +45,11 @@ fn all_of_the_6502() {
         count(Isa::Mos6502, |opcode| Some([opcode, 0xF4, 0x12, 0])),
         151
     );
+}
+
+#[test]
+fn all_of_the_8080() {
+    assert_eq!(count(Isa::I8080, |opcode| Some([opcode, 0xF4, 0xA2, 0])), 244);
 }
 
 #[test]

@@ -29,6 +29,7 @@ static SHUFFLER: Entry = Entry {
     name: "shuffler",
     title: "",
     credit: "",
+    about: "",
     hardware: None,
     settings: &[setting("level", 3), setting("seconds", 10_000)],
     levels: Levels {

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use mos6502::Variant;
 use mos6502::instruction::{AddressingMode, Instruction, Nmos6502};
 
+use crate::chip::i8080::I8080;
 use crate::chip::mos6502::Mos6502;
 use crate::chip::s370::S370;
 use crate::chip::z80;
@@ -13,6 +14,7 @@ use crate::machine::Machine;
 use crate::machine::computer::Computer;
 use crate::machine::kim1::{self, Kim1};
 use crate::machine::s370::System370;
+use crate::machine::sol20::{self, Sol20};
 use crate::machine::z80::{Reg16, Z80};
 use crate::translate::Memory;
 
@@ -108,6 +110,38 @@ pub fn mos6502(rng: &mut Rng) -> Sample<Mos6502<kim1::Board>> {
         machine,
         starts,
         memory: vec![0..0x1000, 0x1000..0x2000],
+    }
+}
+
+pub fn i8080(rng: &mut Rng) -> Sample<I8080<sol20::Board>> {
+    let mut machine = Sol20::new();
+    machine.poke(0xFE00, &awkward_bytes(rng, 0x600));
+    let origin = rng.choice([0, 0x100, 0x4000, 0x4000]).unwrap();
+    let starts = lay_out(rng, &mut machine, (origin, 3), &[0], i8080_instruction);
+    machine.jump(origin);
+    Sample {
+        machine,
+        starts,
+        memory: vec![0..0x8000, 0x8000..0x10000],
+    }
+}
+
+fn i8080_instruction(rng: &mut Rng, address: u32, target: u32, is_last: bool) -> Vec<u8> {
+    let [low, high] = (target as u16).to_le_bytes();
+    let (opcode, [near_low, near_high]) = (rng.u8(..), rng.i16(-0x200..0x400).to_le_bytes());
+    match (opcode, opcode & 0xC7) {
+        _ if is_last => vec![0xC3, low, high],
+        // The flags show only in what is pushed.
+        _ if rng.u8(..10) == 0 => vec![rng.choice([0xF5, 0xF5, 0xF1]).unwrap()],
+        (0x76 | 0xC9 | 0xD9 | 0xE9, _) | (_, 0xC0 | 0xC7) if rng.u8(..4) != 0 => {
+            i8080_instruction(rng, address, target, is_last)
+        }
+        (0xC3 | 0xCB | 0xCD | 0xDD | 0xED | 0xFD, _) | (_, 0xC2 | 0xC4) => vec![opcode, low, high],
+        (0x01 | 0x11 | 0x21 | 0x31 | 0x22 | 0x2A | 0x32 | 0x3A, _) => {
+            vec![opcode, near_low, near_high]
+        }
+        (0xD3 | 0xDB, _) | (_, 0x06 | 0xC6) => vec![opcode, awkward_bytes(rng, 1)[0]],
+        _ => vec![opcode],
     }
 }
 

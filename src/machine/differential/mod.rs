@@ -26,6 +26,11 @@ pub fn the_cores_agree_on_6502_programs() {
 }
 
 #[test]
+pub fn the_cores_agree_on_8080_programs() {
+    fuzz(generators::i8080);
+}
+
+#[test]
 pub fn the_cores_agree_on_z80_programs() {
     fuzz(generators::z80);
 }

@@ -1,7 +1,8 @@
 //! Other people's processor tests, from the folder `RELIVE_ORIGINALS`.
 
-use super::{Bare6502, original, skip};
-use crate::machine::z80::{Reg8, Reg16, Z80};
+use super::{Bare6502, original, register, skip};
+use crate::machine::sol20::Sol20;
+use crate::machine::z80::Z80;
 use crate::machine::{Core, Cycles, Machine, Probes, Stop};
 
 #[test]
@@ -47,15 +48,41 @@ fn the_interpreter_passes_zexdoc() {
     run_zexdoc(Core::Interpreter);
 }
 
-/// Runs the exerciser under just enough of CP/M to print.
 fn run_zexdoc(core: Core) {
+    if let Some((printed, states)) = exercise(&mut Z80::new(), core, "zexdoc.com") {
+        assert_eq!(printed.matches("OK").count(), 67, "{printed}");
+        assert_eq!(states, Cycles(46_734_977_142));
+    }
+}
+
+#[test]
+#[ignore = "slow: 24 billion states"]
+fn the_translator_passes_the_8080_exerciser() {
+    run_8080_exerciser(Core::Translator);
+}
+
+#[test]
+#[ignore = "slow: minutes, so it also needs RELIVE_LONG_TESTS"]
+fn the_interpreter_passes_the_8080_exerciser() {
+    if std::env::var_os("RELIVE_LONG_TESTS").is_none() {
+        return skip("RELIVE_LONG_TESTS is not set").unwrap_or(());
+    }
+    run_8080_exerciser(Core::Interpreter);
+}
+
+/// Ian Bartholomew's form of zexdoc, whose checksums come from real 8080s.
+fn run_8080_exerciser(core: Core) {
+    if let Some((printed, states)) = exercise(&mut Sol20::new(), core, "8080EX1.COM") {
+        assert_eq!(printed.matches("OK").count(), 25, "{printed}");
+        assert_eq!(states, Cycles(0));
+    }
+}
+
+/// Runs a program under just enough of CP/M to print. Gives its text and its time.
+fn exercise(machine: &mut dyn Machine, core: Core, file: &str) -> Option<(String, Cycles)> {
     const SYSTEM_CALL: u32 = 5;
-    let Some(image) = original("zexdoc.com") else {
-        return;
-    };
-    let mut machine = Z80::new();
     machine.set_core(core);
-    machine.poke(0x100, &image);
+    machine.poke(0x100, &original(file)?);
     // A return, and then the top of memory, where the exerciser puts its stack.
     machine.poke(SYSTEM_CALL, &[0xC9, 0x00, 0xF0]);
     machine.jump(0x100);
@@ -65,14 +92,13 @@ fn run_zexdoc(core: Core) {
     });
     let mut printed = Vec::new();
     while machine.run(Cycles(50_000_000_000)) == Stop::Break && machine.pc() == SYSTEM_CALL {
-        if machine.get8(Reg8::C) == 2 {
-            printed.push(machine.get8(Reg8::E));
+        let argument = register(machine, "DE");
+        if register(machine, "BC") as u8 == 2 {
+            printed.push(argument as u8);
         } else {
-            let text = (u32::from(machine.get16(Reg16::DE))..).map(|address| machine.peek(address));
+            let text = (argument..).map(|address| machine.peek(address));
             printed.extend(text.take_while(|&byte| byte != b'$'));
         }
     }
-    let printed = String::from_utf8_lossy(&printed);
-    assert_eq!(printed.matches("OK").count(), 67, "{printed}");
-    assert_eq!(machine.cycles(), Cycles(46_734_977_142));
+    Some((String::from_utf8_lossy(&printed).into(), machine.cycles()))
 }

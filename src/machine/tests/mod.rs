@@ -3,6 +3,7 @@
 mod challenger;
 mod chessmate;
 mod exercisers;
+mod i8080;
 mod interrupts;
 mod kim1;
 mod processors;

@@ -51,6 +51,7 @@ static ENTRY: Entry = Entry {
     name: "toy",
     title: "Toy",
     credit: "",
+    about: "",
     hardware: None,
     settings: &[
         Setting {

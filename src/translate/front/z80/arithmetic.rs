@@ -105,7 +105,7 @@ impl<'a> Decoder<'a, '_> {
     }
 
     /// RLC, RRC, RL, RR, SLA, SRA, SLL or SRL, by its number. Sets only the carry.
-    fn shift(&self, operation: u8, value: Value<'a>) -> Value<'a> {
+    pub(super) fn shift(&self, operation: u8, value: Value<'a>) -> Value<'a> {
         let result = match operation {
             0 => value << 1 | value >> 7,
             1 => value >> 1 | value << 7,

@@ -111,6 +111,12 @@ impl<'a> Flags<'a> {
         self.set_arithmetic(left, right, result, XY_FROM_RESULT);
     }
 
+    /// As on the 8080, whose P never means overflow.
+    pub fn set_sum_with_parity(self, left: Value<'a>, right: Value<'a>, result: Value<'a>) {
+        self.set_arithmetic(left, right, result, 0);
+        self.0.set(ADDEND, right.to(Half) | PARITY);
+    }
+
     pub fn set_difference(self, left: Value<'a>, right: Value<'a>, result: Value<'a>) {
         self.set_arithmetic(left, !right, result, XY_FROM_RESULT | H | N);
     }

@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod flags;
+pub mod i8080;
 mod operands;
 
 use super::FrontEnd;
@@ -54,10 +55,7 @@ pub static FRONT_END: FrontEnd = FrontEnd {
 fn decode<'a>(ir: &'a Builder<'a>, memory: &Memory, address: u32) {
     let mut decoder = Decoder::new(ir, memory, address as u16);
     decoder.describe();
-    ir.extent(
-        decoder.next.wrapping_sub(decoder.start).into(),
-        decoder.next.into(),
-    );
+    decoder.finish();
 }
 
 fn fields(opcode: u8) -> (u8, u8, u8) {
@@ -65,12 +63,21 @@ fn fields(opcode: u8) -> (u8, u8, u8) {
 }
 
 impl<'a> Decoder<'a, '_> {
+    fn finish(&self) {
+        let length = self.next.wrapping_sub(self.start);
+        self.ir.extent(length.into(), self.next.into());
+    }
+
     fn describe(&mut self) {
         let mut opcode = self.fetch_opcode();
         if matches!(opcode, 0xDD | 0xFD) {
             self.index = if opcode == 0xDD { IX } else { IY };
             opcode = self.fetch_opcode();
         }
+        self.describe_opcode(opcode);
+    }
+
+    fn describe_opcode(&mut self, opcode: u8) {
         match fields(opcode) {
             _ if opcode == 0xED && self.index == HL => self.describe_extended(),
             _ if matches!(opcode, 0x76 | 0xDD | 0xED | 0xFD) => self.ir.give_up(),

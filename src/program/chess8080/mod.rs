@@ -1,0 +1,79 @@
+//! 8080 Chess, by Robert Arnstein, on Processor Technology's Sol-20.
+
+mod addresses;
+mod position;
+mod search;
+
+use super::Spec;
+use super::emulated::{CORE, budget_setting};
+use super::entry::{Entry, Level, Levels, PeriodMachine, Reference};
+use super::options::{Kind, Setting};
+use super::original::{self, BOOK, EDITION};
+use crate::asm::Isa;
+use crate::machine::sol20;
+use crate::rom::Rom;
+
+static ROM: Rom = Rom {
+    name: "8080-chess",
+    isa: Isa::I8080,
+    replica: None,
+    original_addresses: addresses::NAMES,
+};
+
+pub static ENTRY: Entry = Entry {
+    name: "8080-chess",
+    title: "8080 Chess",
+    credit: "Robert Arnstein, for Processor Technology",
+    hardware: Some(PeriodMachine {
+        name: "Sol-20",
+        clock: sol20::CLOCK,
+        rom: &ROM,
+        import: "relive roms download 8080-chess",
+        controls: None,
+        display: None,
+        reference: Reference::Searches {
+            table: include_str!("../../../data/reference/8080-chess.tsv"),
+            setting: |spec| Ok(spec.value("level").unwrap_or_default().to_owned()),
+            stage: |position| Some(position::searches_made(position).into()),
+        },
+    }),
+    settings: &[
+        Setting {
+            name: "level",
+            // With one full ply it plays illegal moves.
+            kind: Kind::Number {
+                least: 20,
+                most: 99,
+            },
+            default: |_| Some("32"),
+            help: "Two digits: the full plies, and how many more follow captures and checks; 34 fits the games of 1978",
+        },
+        BOOK,
+        budget_setting(default_budget),
+        EDITION,
+        CORE,
+    ],
+    levels: Levels {
+        setting: "level",
+        steps: &[
+            Level::timed("20", 1.0),
+            Level::timed("22", 1.0),
+            Level::timed("32", 130.4),
+            Level::timed("34", 350.4),
+            Level::timed("44", 5000.0),
+        ],
+        deepens: false,
+        plies: Some(|level| level / 10),
+    },
+    build: original::build::<search::Search>,
+};
+
+/// Far above any search seen. A move list that overflows can send it round for ever.
+fn default_budget(spec: &Spec) -> Option<&'static str> {
+    let level: u32 = spec.number("level")?;
+    Some(match (level / 10, level % 10) {
+        (..=3, ..=2) => "10000",
+        (..=3, ..=4) | (4, ..=2) => "100000",
+        _ => "10000000",
+    })
+}
