@@ -113,16 +113,7 @@ mod tests {
     use shakmaty::Color;
 
     use super::*;
-    use crate::chess::notation::parse_move;
-    use crate::chess::parse_fen;
-
-    fn game(fen: &str, moves: &str) -> Game {
-        let mut game = Game::new(parse_fen(fen).unwrap().position);
-        for word in moves.split_whitespace() {
-            game.play(parse_move(game.position(), word).unwrap());
-        }
-        game
-    }
+    use crate::chess::testing::game;
 
     #[test]
     fn every_ending_is_seen() {

@@ -8,6 +8,8 @@ pub mod mate;
 mod material;
 pub mod notation;
 pub mod pgn;
+#[cfg(test)]
+pub mod testing;
 
 pub use ending::Ending;
 pub use fen::{fen, parse_fen};

@@ -4,6 +4,8 @@
 //! budgets, the referee, the counts, `explain` and the debugger are here, once for all of them.
 
 mod explain;
+pub mod history;
+pub mod keypad;
 mod procedure;
 mod search;
 #[cfg(test)]
@@ -13,7 +15,7 @@ mod watch;
 use std::marker::PhantomData;
 
 use anyhow::Result;
-use shakmaty::Move;
+use shakmaty::{Chess, Move, Position};
 
 use super::emulated::{self, EmulatedProgram, EmulatedSearch, Setup};
 use super::explanation::Explanation;
@@ -55,6 +57,16 @@ pub(super) use addresses;
 /// An entry's `build`.
 pub fn build<P: Procedure>(spec: &Spec) -> Result<Box<dyn Program>> {
     Ok(Box::new(Original::<P>::new(spec, Setup::new(spec)?)))
+}
+
+/// A reference table's `setting`.
+pub fn level_of(spec: &Spec) -> Result<String> {
+    Ok(spec.value("level").unwrap_or_default().to_owned())
+}
+
+/// A reference table's `stage`, for a program to which any move number may matter.
+pub fn move_number(position: &Chess) -> Option<u32> {
+    Some(position.fullmoves().get())
 }
 
 struct Original<P> {

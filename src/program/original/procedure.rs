@@ -17,6 +17,8 @@ pub trait Procedure: Clone + Send + 'static {
     const ROOT_MOVE: u32;
     /// For `explain`: what the scores mean, in a sentence or two.
     const SCALE: &str;
+    /// False if a move from the book leaves no score.
+    const BOOK_HAS_SCORE: bool = true;
 
     /// Loads a machine, writes the game, and runs to the entry of the search, from where arcs and
     /// cycles are counted. The position has a legal move. The error is the whole answer.
@@ -34,6 +36,11 @@ pub trait Procedure: Clone + Send + 'static {
 
     /// The best move so far, and after [`Reached::Decision`] the one that is played.
     fn choice(&self) -> Choice;
+
+    /// How often a root move has become the best, if the same one can do so twice.
+    fn improvements(&self) -> u32 {
+        0
+    }
 
     /// Whether the book is answering, so that there are no arcs or cycles to count.
     fn is_in_book(&self) -> bool {

@@ -86,7 +86,7 @@ impl<P: Procedure> OriginalSearch<P> {
             }
         };
         Answer {
-            score: Some(score),
+            score: (P::BOOK_HAS_SCORE || !self.procedure.is_in_book()).then_some(score),
             note: answer.note.or_else(|| self.procedure.note()),
             ..answer
         }

@@ -25,7 +25,13 @@ pub struct Trial {
 }
 
 /// The root move in hand, with the arcs and the best move before it.
-struct Open(RootMove, u64, Choice);
+struct Open(RootMove, u64, Best);
+
+type Best = (Choice, u32);
+
+fn best<P: Procedure>(search: &OriginalSearch<P>) -> Best {
+    (search.best_searched(), search.procedure.improvements())
+}
 
 pub fn root_moves<P: Procedure>(
     program: &dyn EmulatedProgram,
@@ -37,9 +43,12 @@ pub fn root_moves<P: Procedure>(
         if search.machine().pc() == P::ROOT_MOVE
             && let Some(root) = search.procedure.root_move()
             && !matches!(&open, Some(Open(same, ..)) if *same == root)
-            && let Some(last) = open.replace(Open(root, search.arcs(), search.best_searched()))
         {
-            last.close(game.position(), search, &mut passes);
+            // The first move has the arcs that were spent in finding it.
+            let arcs = if open.is_some() { search.arcs() } else { 0 };
+            if let Some(last) = open.replace(Open(root, arcs, best(search))) {
+                last.close(game.position(), search, &mut passes);
+            }
         }
     };
     let answer = emulated::watch(program, game, &mut search, vec![P::ROOT_MOVE], see);
@@ -57,8 +66,8 @@ impl Open {
         passes: &mut Vec<Pass>,
     ) {
         let Self(root, arcs, before) = self;
-        let best_score = match search.best_searched() {
-            now @ Choice::Move { from, to, score } if now != before => {
+        let best_score = match best(search) {
+            now @ (Choice::Move { from, to, score }, _) if now != before => {
                 Some(score).filter(|_| (from, to) == (root.from, root.to))
             }
             _ => None,

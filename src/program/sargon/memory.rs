@@ -1,8 +1,8 @@
-//! How both editions lay out squares, pieces and moves, and where.
+//! How both editions lay out squares, pieces and moves, and where. Sargon II has the same board.
 
 use anyhow::Result;
 use shakmaty::uci::UciMove;
-use shakmaty::{Color, File, Piece, Rank, Role, Square};
+use shakmaty::{Board, Color, File, Piece, Rank, Role, Square};
 
 use crate::machine::Machine;
 use crate::rom::Edition;
@@ -92,6 +92,13 @@ pub fn piece_byte(piece: Piece) -> u8 {
 pub fn piece(byte: u8) -> Option<Piece> {
     let role = Role::try_from(byte & TYPE).ok()?;
     Some(role.of(Color::from_black(byte & BLACK != 0)))
+}
+
+/// The men in the cells that start at this address.
+pub fn board(machine: &dyn Machine, address: u32) -> Board {
+    let byte = |square| machine.peek(address + u32::from(cell(square)));
+    let occupant = |square| Some((square, piece(byte(square))?));
+    Square::ALL.into_iter().filter_map(occupant).collect()
 }
 
 pub fn word(machine: &dyn Machine, address: u32) -> u32 {

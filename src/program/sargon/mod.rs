@@ -1,7 +1,7 @@
 //! Sargon, by Dan and Kathe Spracklen, on a Z80.
 
 mod explain;
-mod memory;
+pub(super) mod memory;
 mod position;
 mod search;
 mod terms;

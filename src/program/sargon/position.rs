@@ -1,10 +1,11 @@
 //! What Sargon would remember of a game. A FEN holds less, so a convention fills the gaps.
 
-use shakmaty::{Board, CastlingSide, Chess, Color, EnPassantMode, Move, Piece, Position};
+use shakmaty::{Board, CastlingSide, Chess, Color, Move, Piece, Position};
 use shakmaty::{Role, Square};
 
 use super::memory::{self, BOARD_SIZE, BORDER, CASTLED, EMPTY, MOVED, Record, cell, piece_byte};
 use crate::chess::Game;
+use crate::program::original::history::double_step;
 
 /// The move number at which the guest plays from its book.
 const BOOK_MOVE: u8 = 1;
@@ -52,7 +53,8 @@ impl Recollection {
         }
         Self {
             cells,
-            previous: double_step(position).unwrap_or_default(),
+            previous: (double_step(position))
+                .map_or_else(Record::default, |(from, to)| Record::played(from, to, true)),
             move_number: match position.fullmoves().get() {
                 1 => MIDDLE_GAME,
                 number => number.min(LAST_MOVE_NUMBER.into()) as u8,
@@ -128,26 +130,10 @@ fn is_unmoved(position: &Chess, square: Square, piece: Piece) -> bool {
     }
 }
 
-fn double_step(position: &Chess) -> Option<Record> {
-    let passed = position.ep_square(EnPassantMode::Always)?;
-    let forward = position.turn().fold_wb(-8, 8);
-    let (from, to) = (passed.offset(-forward)?, passed.offset(forward)?);
-    Some(Record::played(from, to, true))
-}
-
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
-    use crate::chess::notation::parse_move;
-    use crate::chess::parse_fen;
-
-    pub fn game(fen: &str, moves: &str) -> Game {
-        let mut game = Game::new(parse_fen(fen).unwrap().position);
-        for word in moves.split_whitespace() {
-            game.play(parse_move(game.position(), word).unwrap());
-        }
-        game
-    }
+    use crate::chess::testing::game;
 
     fn marks(known: &mut Recollection, square: Square) -> u8 {
         *known.at(square) & (MOVED | CASTLED)

@@ -1,9 +1,9 @@
 //! One search on a freshly loaded Z80.
 
-use shakmaty::{Board, Move, Position, Square};
+use shakmaty::{Board, Move, Position};
 
 use super::Sargon;
-use super::memory::{self, Addresses, Record, cell, colour_byte};
+use super::memory::{self, Addresses, Record, colour_byte};
 use super::position::{Recollection, is_under_promotion};
 use crate::chess::Game;
 use crate::machine::z80::{Reg8, Reg16, Z80};
@@ -196,11 +196,7 @@ impl EmulatedSearch for SargonSearch {
     }
 
     fn board(&self) -> Board {
-        let occupant = |square: Square| {
-            let byte = (self.machine).peek(self.addresses.board + u32::from(cell(square)));
-            Some((square, memory::piece(byte)?))
-        };
-        Square::ALL.into_iter().filter_map(occupant).collect()
+        memory::board(&self.machine, self.addresses.board)
     }
 
     fn root_move_break(&self) -> u32 {
@@ -215,8 +211,8 @@ impl EmulatedSearch for SargonSearch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::testing::game;
     use crate::machine::Stop;
-    use crate::program::sargon::position::tests::game;
 
     fn replica() -> Sargon {
         Sargon::new(&"sargon:edition=replica,ply=1".parse().unwrap()).unwrap()

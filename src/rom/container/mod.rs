@@ -1,6 +1,7 @@
-//! Files that hold other files: archives and the images of disks.
+//! Files that hold other files: archives, the images of disks, and ROMs written as text.
 
 mod archive;
+mod byte_list;
 mod ccvf;
 mod cpm_disk;
 #[cfg(test)]
@@ -15,6 +16,8 @@ const FORMATS: &[(&str, Open)] = &[
     ("ZIP archive", archive::files),
     ("Compucolor disk", ccvf::files),
     ("CP/M disk", cpm_disk::files),
+    ("C source", byte_list::c_arrays),
+    ("list of hex bytes", byte_list::hex_bytes),
 ];
 
 pub struct Container {

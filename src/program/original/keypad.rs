@@ -1,0 +1,155 @@
+//! A chess computer as its owner had it: moves in on its keys, and out on four digits.
+
+use anyhow::{Result, ensure};
+use shakmaty::Board;
+use shakmaty::uci::UciMove;
+
+use crate::machine::{Key, Machine, Probes, segments};
+use crate::program::Spec;
+use crate::program::emulated::{KeypadProgram, Mirror, Setup};
+
+/// What the host knows of one chess computer's dialogue.
+pub struct Dialogue {
+    /// Where it has accepted a key, and where it looks for the next.
+    pub key_taken: u32,
+    pub key_scan: u32,
+    /// Where it starts to think.
+    pub search: u32,
+    pub board: fn(&dyn Machine) -> Board,
+    /// The letters that it draws in a way of its own, with their segments.
+    pub letters: &'static [(u8, char)],
+    /// What it shows besides moves, and what that means.
+    pub messages: &'static [(&'static str, &'static str)],
+    pub prompt: &'static str,
+    /// As in [`KeypadProgram`].
+    pub words: &'static str,
+    pub touch: f64,
+}
+
+impl Dialogue {
+    /// Loads a new machine, which is left with these keys still to be pressed.
+    pub fn switch_on(
+        &'static self,
+        spec: &Spec,
+        mut setup: Setup,
+        mut machine: Box<dyn Machine>,
+        first_keys: Vec<Key>,
+    ) -> Result<KeypadProgram> {
+        ensure!(
+            spec.given("opening").is_none() && spec.is_on("book"),
+            "on its keypad the machine chooses its own opening, by the moment of a key"
+        );
+        if spec.given("budget").is_none() {
+            // The level can be changed on the keys.
+            setup.budget = f64::INFINITY;
+        }
+        machine.load(&setup.edition.image);
+        machine.set_core(setup.core);
+        machine.set_probes(Probes {
+            breaks: vec![self.key_taken, self.key_scan, self.search],
+            counter: None,
+        });
+        Ok(KeypadProgram {
+            machine,
+            clock: setup.clock,
+            title: format!(
+                "{} ({}) on its keypad",
+                spec.entry().title,
+                setup.edition.kind
+            ),
+            greeting: "",
+            words: self.words,
+            touch: self.touch,
+            first_keys,
+            mirror: Some(Box::new(DialogueMirror {
+                dialogue: self,
+                setup,
+                board: Board::empty(),
+                activity: Activity::Busy,
+            })),
+        })
+    }
+}
+
+struct DialogueMirror {
+    dialogue: &'static Dialogue,
+    setup: Setup,
+    board: Board,
+    activity: Activity,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Activity {
+    Listening,
+    /// Starting, or sounding a note.
+    Busy,
+    Searching,
+}
+
+impl Mirror for DialogueMirror {
+    fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    fn at_break(&mut self, machine: &dyn Machine) {
+        self.activity = match machine.pc() {
+            pc if pc == self.dialogue.key_scan => Activity::Listening,
+            pc if pc == self.dialogue.search => Activity::Searching,
+            _ => Activity::Busy,
+        };
+    }
+
+    fn interrupted(&mut self) {
+        self.activity = Activity::Busy;
+    }
+
+    fn look(&mut self, machine: &dyn Machine) {
+        if self.activity == Activity::Listening {
+            self.board = (self.dialogue.board)(machine);
+        }
+    }
+
+    fn is_thinking(&self) -> bool {
+        self.activity != Activity::Listening
+    }
+
+    /// Its clocks run on, and its digits may blink.
+    fn is_still(&self) -> bool {
+        false
+    }
+
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn spell(&self, digits: &[u8]) -> String {
+        let spell = |&pattern: &u8| {
+            let own = self.dialogue.letters.iter().find(|own| own.0 == pattern);
+            own.map_or_else(|| segments::text(&[pattern]), |own| own.1.into())
+        };
+        digits.iter().map(spell).collect()
+    }
+
+    fn read(&self, digits: &[u8]) -> Option<String> {
+        let text = self.spell(digits);
+        let mut messages = self.dialogue.messages.iter();
+        match text.to_lowercase().parse() {
+            _ if self.activity == Activity::Searching => None,
+            Ok(UciMove::Normal { from, to, .. }) if from == to => Some("no move".into()),
+            Ok(UciMove::Normal { from, to, .. }) => Some(format!("{from} to {to}")),
+            _ => Some(
+                messages
+                    .find(|message| text.starts_with(message.0))?
+                    .1
+                    .into(),
+            ),
+        }
+    }
+
+    fn prompt(&self) -> String {
+        match self.activity {
+            Activity::Searching => "Thinking".into(),
+            _ => self.dialogue.prompt.into(),
+        }
+    }
+}
