@@ -75,7 +75,15 @@ pub enum Controls {
         help: &'static str,
         /// The options that the dialogue asks for itself.
         asks_for: &'static [&'static str],
+        kind: ConsoleKind,
     },
+}
+
+/// The computer on which a dialogue runs.
+#[derive(Clone, Copy, Debug)]
+pub enum ConsoleKind {
+    Cpm,
+    Sol20,
 }
 
 /// The figures that were measured on the original: a table of `data/reference`.

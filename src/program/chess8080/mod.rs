@@ -6,7 +6,7 @@ mod search;
 
 use super::Spec;
 use super::emulated::{CORE, budget_setting};
-use super::entry::{Entry, Level, Levels, PeriodMachine, Reference};
+use super::entry::{ConsoleKind, Controls, Entry, Level, Levels, PeriodMachine, Reference};
 use super::options::{Kind, Setting};
 use super::original::{self, BOOK, EDITION};
 use crate::asm::Isa;
@@ -29,7 +29,11 @@ pub static ENTRY: Entry = Entry {
         clock: sol20::CLOCK,
         rom: &ROM,
         import: "relive roms download 8080-chess",
-        controls: None,
+        controls: Some(Controls::Console {
+            help: "Run its own dialogue, on the Sol's screen",
+            asks_for: &["level", "book"],
+            kind: ConsoleKind::Sol20,
+        }),
         display: None,
         reference: Reference::Searches {
             table: include_str!("../../../data/reference/8080-chess.tsv"),

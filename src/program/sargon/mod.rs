@@ -13,7 +13,7 @@ use shakmaty::{Chess, Move, Position};
 use super::emulated::{
     self, CORE, EDITION, EmulatedProgram, EmulatedSearch, LISTING, Setup, budget_setting,
 };
-use super::entry::{Controls, Entry, Level, Levels, PeriodMachine, Reference};
+use super::entry::{ConsoleKind, Controls, Entry, Level, Levels, PeriodMachine, Reference};
 use super::explanation::Explanation;
 use super::options::{Kind, Setting};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
@@ -58,6 +58,7 @@ pub static ENTRY: Entry = Entry {
         controls: Some(Controls::Console {
             help: "Run the imported original's own dialogue, as under CP/M",
             asks_for: &["ply", "opening"],
+            kind: ConsoleKind::Cpm,
         }),
         display: None,
         reference: Reference::Searches {

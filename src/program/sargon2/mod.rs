@@ -6,7 +6,7 @@ mod recollection;
 mod search;
 
 use super::emulated::{CORE, budget_setting};
-use super::entry::{Controls, Entry, Level, Levels, PeriodMachine, Reference};
+use super::entry::{ConsoleKind, Controls, Entry, Level, Levels, PeriodMachine, Reference};
 use super::options::{Kind, Setting};
 use super::original::{self, BOOK, EDITION};
 use crate::asm::Isa;
@@ -38,6 +38,7 @@ pub static ENTRY: Entry = Entry {
         controls: Some(Controls::Console {
             help: "Run its own dialogue, as under CP/M",
             asks_for: &["level", "book", "opening"],
+            kind: ConsoleKind::Cpm,
         }),
         display: None,
         reference: Reference::Searches {

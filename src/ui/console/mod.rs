@@ -1,4 +1,4 @@
-//! A CP/M console on the terminal, or on standard input and output.
+//! A program's own dialogue on the terminal, or on standard input and output.
 
 mod pipe;
 #[cfg(not(target_family = "wasm"))]
@@ -19,7 +19,8 @@ trait Console {
     /// Whether a person types the keys.
     const IS_LIVE: bool;
 
-    fn print(&mut self, text: &str) -> Result<()>;
+    /// Shows what the program has put out since the last call.
+    fn show(&mut self, session: &mut ConsoleSession, state: ConsoleState) -> Result<()>;
 
     /// Waits until the wall has caught up with the machine. False if the user has quit.
     fn pause(&mut self, pace: &Pace, machine_seconds: f64) -> Result<bool>;
@@ -31,6 +32,9 @@ trait Console {
 
     /// None at the end of the input.
     fn key(&mut self) -> Result<Option<u8>>;
+
+    /// Leaves the cursor below all that was shown.
+    fn finish(&mut self) -> Result<()>;
 }
 
 pub fn run(spec: &Spec, speed: Speed) -> Result<()> {
@@ -43,17 +47,15 @@ pub fn run(spec: &Spec, speed: Speed) -> Result<()> {
             screen::ConsoleScreen::open(spec.entry().title)?,
         );
     }
-    converse(session, speed, pipe::Pipe::default())
+    let pipe = pipe::Pipe::new(&session);
+    converse(session, speed, pipe)
 }
 
 fn converse<C: Console>(mut session: ConsoleSession, speed: Speed, mut console: C) -> Result<()> {
     let mut pace = Pace::new(speed);
-    let mut has_drawn = false;
     loop {
         let state = session.run(pace.interval());
-        let printed = session.take_printed();
-        has_drawn |= printed.contains('\x1b');
-        console.print(&printed)?;
+        console.show(&mut session, *state.as_ref().unwrap_or(&ConsoleState::Ended))?;
         match state? {
             ConsoleState::Running if console.pause(&pace, session.seconds())? => {
                 if let Some(key) = console.interjection() {
@@ -64,7 +66,7 @@ fn converse<C: Console>(mut session: ConsoleSession, speed: Speed, mut console: 
                 session.send(key, C::IS_LIVE.then(host::random_byte));
                 pace = Pace::new(speed);
             }
-            _ => return console.print(if has_drawn { TIDY_UP } else { "\r\n" }),
+            _ => return console.finish(),
         }
     }
 }

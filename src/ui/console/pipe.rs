@@ -8,17 +8,41 @@ use anyhow::Result;
 use super::Console;
 use crate::host::{self, clock};
 use crate::program::pace::Pace;
+use crate::session::console::{ConsoleSession, ConsoleState};
 
-#[derive(Default)]
+const RETURN: u8 = b'\r';
+
 pub struct Pipe {
     typed: VecDeque<u8>,
+    /// The program reads whole lines, and its screen is printed after each.
+    by_lines: bool,
+    last_key: u8,
+    has_drawn: bool,
+}
+
+impl Pipe {
+    pub fn new(session: &ConsoleSession) -> Self {
+        Self {
+            typed: VecDeque::new(),
+            by_lines: session.screen().is_some(),
+            last_key: RETURN,
+            has_drawn: false,
+        }
+    }
 }
 
 impl Console for Pipe {
     const IS_LIVE: bool = false;
 
-    fn print(&mut self, text: &str) -> Result<()> {
-        super::write(text)
+    fn show(&mut self, session: &mut ConsoleSession, state: ConsoleState) -> Result<()> {
+        if !self.by_lines {
+            let printed = session.take_printed();
+            self.has_drawn |= printed.contains('\x1b');
+            super::write(&printed)?;
+        } else if state != ConsoleState::Running && self.last_key == RETURN {
+            super::write(&format!("{}\n", session.screen().unwrap_or_default()))?;
+        }
+        Ok(())
     }
 
     fn pause(&mut self, pace: &Pace, machine_seconds: f64) -> Result<bool> {
@@ -31,12 +55,28 @@ impl Console for Pipe {
             // Whatever has arrived, without waiting for the end of a line.
             let mut bytes = [0; 8192];
             match host::stdin().read(&mut bytes)? {
-                0 => break,
+                0 if self.by_lines && self.last_key != RETURN => self.typed.push_back(RETURN),
+                0 => return Ok(None),
+                length if self.by_lines => self.typed.extend(piped_lines(&bytes[..length])),
                 length => self.typed.extend(piped_keys(&bytes[..length])),
             }
         }
-        Ok(self.typed.pop_front())
+        Ok(self.typed.pop_front().inspect(|&key| self.last_key = key))
     }
+
+    fn finish(&mut self) -> Result<()> {
+        match (self.by_lines, self.has_drawn) {
+            (true, _) => Ok(()),
+            (_, true) => super::write(super::TIDY_UP),
+            _ => super::write("\r\n"),
+        }
+    }
+}
+
+/// Each line ends with the Return key.
+fn piped_lines(bytes: &[u8]) -> impl Iterator<Item = u8> {
+    let keys = bytes.iter().filter(|&&byte| byte.is_ascii() && byte != RETURN);
+    keys.map(|&byte| if byte == b'\n' { RETURN } else { byte })
 }
 
 /// The program reads single keys, so line ends are left out. A lone CR is the Return key.
@@ -54,5 +94,6 @@ mod tests {
     #[test]
     fn a_script_may_have_one_answer_a_line() {
         assert!(piped_keys(b"\xEF\xBB\xBFy\r\nw\n\n1\r\re2").eq(*b"yw1\r\re2"));
+        assert!(piped_lines(b"\xEF\xBB\xBFw\r\ne2e4\n\n").eq(*b"w\re2e4\r\r"));
     }
 }

@@ -8,6 +8,7 @@ use crossterm::event::{KeyCode, KeyEvent};
 
 use super::Console;
 use crate::program::pace::Pace;
+use crate::session::console::{ConsoleSession, ConsoleState};
 use crate::ui::terminal::{Input, Screen, Theme};
 
 const COLUMNS: u16 = 80;
@@ -54,7 +55,8 @@ impl ConsoleScreen {
 impl Console for ConsoleScreen {
     const IS_LIVE: bool = true;
 
-    fn print(&mut self, text: &str) -> Result<()> {
+    fn show(&mut self, session: &mut ConsoleSession, _state: ConsoleState) -> Result<()> {
+        let text = &session.take_printed();
         self.page.push_str(text);
         if text.contains(CLEAR_SCREEN) {
             self.page
@@ -85,6 +87,10 @@ impl Console for ConsoleScreen {
     fn key(&mut self) -> Result<Option<u8>> {
         while self.typed.is_empty() && self.listen(None)? {}
         Ok(self.typed.pop_front())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        super::write(super::TIDY_UP)
     }
 }
 

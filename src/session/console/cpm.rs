@@ -1,28 +1,18 @@
-//! A CP/M program's own dialogue, with the host standing in for CP/M: keys in, text out.
+//! The host standing in for CP/M: it serves the calls for keys and for printing.
 
 use std::collections::VecDeque;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
+use super::{BACKSPACE, ConsoleState, System};
 use crate::machine::z80::{Reg8, Reg16, Z80};
 use crate::machine::{Cycles, Machine, Probes, Stop, cpm};
-use crate::program::Spec;
 use crate::program::emulated::Setup;
-
-const BACKSPACE: u8 = 0x08;
 
 /// Code page 437 from 0x80 up.
 const HIGH_CHARACTERS: &str = "\
     ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
     └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ConsoleState {
-    Running,
-    /// The program polls only when it has nothing else to do, so the host can sleep.
-    WantsKey,
-    Ended,
-}
 
 /// How the program has asked for keys.
 enum Reading {
@@ -32,29 +22,17 @@ enum Reading {
     Line(Vec<u8>),
 }
 
-pub struct ConsoleSession {
-    title: &'static str,
-    setup: Setup,
+pub struct Cpm {
     z80: Z80,
     state: ConsoleState,
     reading: Reading,
     /// Keys that were pressed while the program was busy.
     waiting: VecDeque<u8>,
-    last_key: Cycles,
     printed: String,
 }
 
-impl ConsoleSession {
-    pub fn new(spec: &Spec) -> Result<Self> {
-        ensure!(
-            spec.given("listing").is_none() && spec.given("edition") != Some("replica"),
-            "--console is the original's own dialogue; the replica has only the engine"
-        );
-        let setup = Setup::new(&spec.clone().with("edition", "original")?)?;
-        Ok(Self::load(spec.entry().title, setup))
-    }
-
-    fn load(title: &'static str, setup: Setup) -> Self {
+impl Cpm {
+    pub fn new(setup: &Setup) -> Self {
         let mut z80 = Z80::new();
         z80.load(&setup.edition.image);
         z80.poke(cpm::FILE_NAME, &[b' '; 11]);
@@ -65,39 +43,12 @@ impl ConsoleSession {
         });
         z80.jump(cpm::PROGRAM_START);
         Self {
-            title,
-            setup,
-            last_key: z80.cycles(),
             z80,
             state: ConsoleState::Running,
             reading: Reading::Silently,
             waiting: VecDeque::new(),
             printed: String::new(),
         }
-    }
-
-    /// Machine seconds since the last key.
-    pub fn seconds(&self) -> f64 {
-        self.setup.seconds(self.z80.cycles() - self.last_key)
-    }
-
-    /// Runs for so many machine seconds, or until the program wants a key or ends.
-    pub fn run(&mut self, seconds: f64) -> Result<ConsoleState> {
-        let until = self.z80.cycles() + self.setup.cycles(seconds).0.max(1);
-        while self.state == ConsoleState::Running {
-            match self.z80.run(until) {
-                Stop::Limit => break,
-                Stop::Fault(fault) => bail!("{} crashed: {fault}", self.title),
-                Stop::Break if self.z80.pc() == cpm::WARM_BOOT => self.state = ConsoleState::Ended,
-                Stop::Break => self.system_call()?,
-            }
-            while self.state == ConsoleState::WantsKey
-                && let Some(key) = self.waiting.pop_front()
-            {
-                self.send(key, None);
-            }
-        }
-        Ok(self.state)
     }
 
     fn system_call(&mut self) -> Result<()> {
@@ -115,10 +66,7 @@ impl ConsoleSession {
             // This computer has neither a printer nor a disk.
             cpm::SEND_TO_PRINTER => {}
             function if cpm::FILE_FUNCTIONS.contains(&function) => z80.set8(Reg8::A, cpm::NO_FILE),
-            other => bail!(
-                "{} called CP/M function {other}, which is not here",
-                self.title
-            ),
+            other => bail!("it called CP/M function {other}, which is not here"),
         }
         self.return_to_caller();
         Ok(())
@@ -137,10 +85,31 @@ impl ConsoleSession {
         z80.jump(u16::from_le_bytes(bytes).into());
     }
 
-    /// Answers [`ConsoleState::WantsKey`]. Polling for a person's key would have spun the refresh
-    /// register, which picks the first move: `refresh` is where it stopped. A key that is not
-    /// wanted yet waits, and a program that looks for one sees it.
-    pub fn send(&mut self, key: u8, refresh: Option<u8>) {
+}
+
+impl System for Cpm {
+    fn machine(&self) -> &dyn Machine {
+        &self.z80
+    }
+
+    fn run(&mut self, until: Cycles) -> Result<ConsoleState> {
+        while self.state == ConsoleState::Running {
+            match self.z80.run(until) {
+                Stop::Limit => break,
+                Stop::Fault(fault) => return Err(fault.into()),
+                Stop::Break if self.z80.pc() == cpm::WARM_BOOT => self.state = ConsoleState::Ended,
+                Stop::Break => self.system_call()?,
+            }
+            while self.state == ConsoleState::WantsKey
+                && let Some(key) = self.waiting.pop_front()
+            {
+                self.send(key, None);
+            }
+        }
+        Ok(self.state)
+    }
+
+    fn send(&mut self, key: u8, refresh: Option<u8>) {
         if self.state != ConsoleState::WantsKey {
             return self.waiting.push_back(key);
         }
@@ -166,11 +135,10 @@ impl ConsoleSession {
         if let Some(refresh) = refresh {
             self.z80.set8(Reg8::R, refresh & 0x7F);
         }
-        (self.state, self.last_key) = (ConsoleState::Running, self.z80.cycles());
+        self.state = ConsoleState::Running;
     }
 
-    /// What was printed since the last call, with its VT100 codes.
-    pub fn take_printed(&mut self) -> String {
+    fn take_printed(&mut self) -> String {
         std::mem::take(&mut self.printed)
     }
 }
@@ -188,22 +156,15 @@ fn character(byte: u8) -> char {
 
 #[cfg(test)]
 mod tests {
+    use super::super::{ConsoleSession, assembled};
     use super::*;
-    use crate::asm::{Isa, assemble};
-    use crate::machine::{Core, z80};
-    use crate::rom::{Edition, EditionKind};
+    use crate::asm::Isa;
+    use crate::program::entry::ConsoleKind;
 
-    /// A program of these statements, which are set apart by `/`. `SAY` prints register A.
+    /// `SAY` prints register A.
     fn session(statements: &str) -> ConsoleSession {
         let source = format!(" ORG 100H/ {statements}/ JP 0/SAY LD E,A/ LD C,2/ JP 5");
-        let assembly = assemble(Isa::Z80, "test", &source.replace('/', "\n")).unwrap();
-        let setup = Setup {
-            edition: Edition::from_assembly(EditionKind::Original, assembly),
-            core: Core::Interpreter,
-            budget: f64::INFINITY,
-            clock: z80::CLOCK,
-        };
-        ConsoleSession::load("Test", setup)
+        assembled(ConsoleKind::Cpm, Isa::Z80, &source)
     }
 
     fn printed(mut session: ConsoleSession, keys: &[u8]) -> String {

@@ -1,0 +1,112 @@
+//! A program's own dialogue on a screen of text: keys in, VT100 codes out.
+
+mod cpm;
+mod sol20;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::machine::{Cycles, Machine};
+use crate::program::Spec;
+use crate::program::emulated::Setup;
+use crate::program::entry::{ConsoleKind, Controls};
+
+const BACKSPACE: u8 = 0x08;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConsoleState {
+    Running,
+    /// The program polls only when it has nothing else to do, so the host can sleep.
+    WantsKey,
+    Ended,
+}
+
+/// A computer with its keyboard and screen. The methods are those of [`ConsoleSession`].
+trait System: Send {
+    fn machine(&self) -> &dyn Machine;
+    fn run(&mut self, until: Cycles) -> Result<ConsoleState>;
+    fn send(&mut self, key: u8, refresh: Option<u8>);
+    fn take_printed(&mut self) -> String;
+    fn screen(&self) -> Option<String> {
+        None
+    }
+}
+
+pub struct ConsoleSession {
+    title: &'static str,
+    setup: Setup,
+    system: Box<dyn System>,
+    last_key: Cycles,
+}
+
+impl ConsoleSession {
+    pub fn new(spec: &Spec) -> Result<Self> {
+        let (entry, hardware) = (spec.entry(), spec.entry().hardware.as_ref());
+        let Some(Controls::Console { kind, .. }) = hardware.and_then(|h| h.controls.as_ref())
+        else {
+            bail!("{} has no console", entry.name);
+        };
+        ensure!(
+            spec.given("listing").is_none() && spec.given("edition") != Some("replica"),
+            "--console is the original's own dialogue; the replica has only the engine"
+        );
+        let setup = Setup::new(&spec.clone().with("edition", "original")?)?;
+        Ok(Self::load(entry.title, *kind, setup))
+    }
+
+    fn load(title: &'static str, kind: ConsoleKind, setup: Setup) -> Self {
+        let system: Box<dyn System> = match kind {
+            ConsoleKind::Cpm => Box::new(cpm::Cpm::new(&setup)),
+            ConsoleKind::Sol20 => Box::new(sol20::Sol::new(&setup)),
+        };
+        Self {
+            title,
+            setup,
+            last_key: system.machine().cycles(),
+            system,
+        }
+    }
+
+    /// Machine seconds since the last key.
+    pub fn seconds(&self) -> f64 {
+        (self.setup).seconds(self.system.machine().cycles() - self.last_key)
+    }
+
+    /// Runs for so many machine seconds, or until the program wants a key or ends.
+    pub fn run(&mut self, seconds: f64) -> Result<ConsoleState> {
+        let until = self.system.machine().cycles() + self.setup.cycles(seconds).0.max(1);
+        (self.system.run(until)).with_context(|| format!("{} crashed", self.title))
+    }
+
+    /// Answers [`ConsoleState::WantsKey`]. Polling for a person's key would have spun a Z80's
+    /// refresh register, which picks the first move: `refresh` is where it stopped. A key that is
+    /// not wanted yet waits, and a program that looks for one sees it.
+    pub fn send(&mut self, key: u8, refresh: Option<u8>) {
+        self.system.send(key, refresh);
+        self.last_key = self.system.machine().cycles();
+    }
+
+    /// What was printed or drawn since the last call, with its VT100 codes.
+    pub fn take_printed(&mut self) -> String {
+        self.system.take_printed()
+    }
+
+    /// The whole screen as plain text, if the program draws in memory instead of printing.
+    pub fn screen(&self) -> Option<String> {
+        self.system.screen()
+    }
+}
+
+/// A session of a program of these statements, which are set apart by `/`.
+#[cfg(test)]
+fn assembled(kind: ConsoleKind, isa: crate::asm::Isa, statements: &str) -> ConsoleSession {
+    use crate::rom::{Edition, EditionKind};
+
+    let assembly = crate::asm::assemble(isa, "test", &statements.replace('/', "\n")).unwrap();
+    let setup = Setup {
+        edition: Edition::from_assembly(EditionKind::Original, assembly),
+        core: crate::machine::Core::Interpreter,
+        budget: f64::INFINITY,
+        clock: crate::machine::z80::CLOCK,
+    };
+    ConsoleSession::load("Test", kind, setup)
+}
