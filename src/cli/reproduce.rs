@@ -60,10 +60,10 @@ enum Experiment {
         #[command(flatten)]
         common: Common,
     },
-    /// March 1978: Sargon's games, and a tournament under the same rules
+    /// March 1978: three games played again, and a tournament under the same rules
     #[command(after_help = EXAMPLES)]
     SanJose {
-        /// Replay the games at each look-ahead up to this one
+        /// Replay Sargon's moves at each look-ahead up to this one
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=6))]
         #[arg(default_value_t = san_jose::DEEPEST_PLY)]
         ply: u32,
@@ -105,7 +105,7 @@ impl Only {
 
 #[derive(clap::Args)]
 struct Common {
-    /// Of every emulated program [default: the original if it is imported]
+    /// Of every program that has a replica [default: the original if it is imported]
     #[arg(long, value_parser = ["original", "replica"], ignore_case = true)]
     edition: Option<String>,
 

@@ -12,8 +12,9 @@ use crate::harness::matches::{
 use crate::harness::suite::Entrant;
 use crate::host::jobs;
 use crate::program::explanation::Section;
-use crate::program::{Answer, Limits, Spec};
-use crate::rom::EditionKind;
+use crate::program::entry::PeriodMachine;
+use crate::program::{Answer, Limits, Spec, registry};
+use crate::rom::{EditionKind, catalog, store};
 
 /// Hears how far an experiment has come.
 pub trait Meter {
@@ -27,6 +28,8 @@ pub struct Lab<'a> {
     edition: Option<&'a str>,
     meter: &'a mut dyn Meter,
     programs: Vec<(&'static str, EditionKind)>,
+    /// The names of the originals that were wanted, and are not imported.
+    absent: Vec<&'static str>,
     /// By label, over all the matches so far.
     games: BTreeMap<String, (u32, ArbiterMoves)>,
 }
@@ -45,6 +48,7 @@ impl<'a> Lab<'a> {
             edition,
             meter,
             programs: Vec::new(),
+            absent: Vec::new(),
             games: BTreeMap::new(),
         }
     }
@@ -55,7 +59,7 @@ impl<'a> Lab<'a> {
         let mut spec: Spec = program.parse()?;
         let entry = spec.entry();
         if let Some(edition) = self.edition
-            && entry.hardware.is_some()
+            && (entry.hardware.as_ref()).is_some_and(|machine| machine.rom.replica.is_some())
             && spec.given("edition").is_none()
         {
             spec.set("edition", Some(edition))?;
@@ -65,6 +69,21 @@ impl<'a> Lab<'a> {
             self.programs.push((entry.name, entrant.edition));
         }
         Ok(entrant)
+    }
+
+    /// As [`enter`](Self::enter), but None for a program that has only its original, if that is
+    /// not imported. The report says so.
+    pub fn enter_if_imported(&mut self, program: &str) -> Result<Option<Entrant>> {
+        if let Some(PeriodMachine { rom, .. }) = &registry::entry_of(program)?.hardware
+            && rom.replica.is_none()
+            && store::load(catalog::find(rom.name)?)?.is_none()
+        {
+            if !self.absent.contains(&rom.name) {
+                self.absent.push(rom.name);
+            }
+            return Ok(None);
+        }
+        self.enter(program).map(Some)
     }
 
     /// The answers, in the order of the questions.
@@ -139,7 +158,7 @@ impl<'a> Lab<'a> {
         Ok((standings, played))
     }
 
-    /// Adds the editions that ran, and how often the host stepped into their games.
+    /// Adds the editions that ran, those that could not, and how often the host stepped into their games.
     pub fn sign(&self, mut report: Report) -> Report {
         let rows = self.games.iter().map(|(name, (games, arbiter))| {
             let counts = [games, &arbiter.moves, &arbiter.games].map(u32::to_string);
@@ -153,6 +172,10 @@ impl<'a> Lab<'a> {
             )
             .table(&["program", "games", "arbiter moves", "in games"], rows);
         (report.sections).extend((!self.games.is_empty()).then_some(section));
+        if !self.absent.is_empty() {
+            let names = super::report::listed(&self.absent);
+            (report.partial).push(format!("not imported are {names} (see `relive roms`)"));
+        }
         Report {
             programs: self.programs.clone(),
             ..report

@@ -62,6 +62,15 @@ impl Finding {
         }
     }
 
+    /// A claim that stays unjudged unless its programs are imported.
+    pub fn not_run(id: impl Into<String>, claim: impl Into<String>) -> Self {
+        Self::new(id, claim, ClaimVerdict::NotRun)
+    }
+
+    pub fn judged(self, verdict: ClaimVerdict) -> Self {
+        Self { verdict, ..self }
+    }
+
     pub fn published(mut self, figure: impl ToString) -> Self {
         self.published = Some(figure.to_string());
         self
@@ -117,6 +126,10 @@ pub enum ClaimVerdict {
     Measured,
     /// Of a program that we cannot run.
     Published,
+    /// What the programs suggest where the record is lost.
+    Inferred,
+    /// It needs an original that is not imported.
+    NotRun,
 }
 
 impl ClaimVerdict {
@@ -167,6 +180,8 @@ impl fmt::Display for ClaimVerdict {
             Self::Inconclusive => "inconclusive",
             Self::Measured => "measured",
             Self::Published => "published figure",
+            Self::Inferred => "inference",
+            Self::NotRun => "not run",
         })
     }
 }

@@ -1,244 +1,189 @@
-//! Sargon's two recorded games, move by move.
+//! One side of a recorded game, asked of a program move by move at several levels.
 
 use anyhow::Result;
-use serde::Deserialize;
 use shakmaty::{Color, Move, Position};
 
-use super::Published;
-use crate::chess::pgn::{PgnGame, Reader};
+use crate::chess::pgn::PgnGame;
 use crate::chess::{Game, san};
 use crate::harness::experiments::lab::choice;
 use crate::harness::experiments::report::{Trace, listed, out_of};
-use crate::harness::experiments::{ClaimVerdict, Finding, Graph, Lab, Report};
+use crate::harness::experiments::{Graph, Lab};
 use crate::harness::matches::{Clock, Rules};
-use crate::harness::suite::Entrant;
+use crate::program::entry::Entry;
 use crate::program::explanation::Section;
-use crate::program::{Answer, Limits};
-use crate::rom::EditionKind;
+use crate::program::{Answer, Limits, Spec};
 
-const GAMES: &str = include_str!("../../../../data/published/san-jose.pgn");
-
-/// The move at which the operator is reported to have raised the look-ahead.
-#[derive(Deserialize)]
-pub struct Raised {
-    game: usize,
-    #[serde(rename = "move")]
-    number: u32,
-    ply: u32,
-}
-
-/// One of Sargon's moves in 1978.
-struct Turn {
-    before: Game,
-    played: Move,
+/// One of a program's moves in 1978.
+pub struct Turn {
+    pub before: Game,
+    pub played: Move,
     /// How this move or the one before it was repaired.
     repairs: Vec<String>,
-    /// Ours, from ply 1 up.
-    answers: Vec<Answer>,
 }
 
 impl Turn {
-    fn number(&self) -> u32 {
+    pub fn number(&self) -> u32 {
         self.before.position().fullmoves().get()
     }
-
-    fn answer(&self, ply: u32) -> &Answer {
-        &self.answers[ply as usize - 1]
-    }
-
-    fn is_repeated(&self, ply: u32) -> bool {
-        self.answer(ply).best == Some(self.played)
-    }
 }
 
-struct Replay {
-    number: usize,
-    title: String,
-    deepest: u32,
-    turns: Vec<Turn>,
+/// None if this player, as the PGN names him, did not play in the game.
+pub fn side_of(pgn: &PgnGame, player: &str) -> Option<Color> {
+    (Color::ALL.into_iter()).find(|side| pgn.tag(side.fold_wb("White", "Black")) == Some(player))
 }
 
-pub fn both_games(
-    lab: &mut Lab,
-    report: &mut Report,
-    sargon: &Entrant,
-    deepest: u32,
-    published: &Published,
-) -> Result<()> {
-    let programs = (1..=deepest).map(|ply| sargon.spec.clone().with("ply", ply));
-    let programs = programs.collect::<Result<Vec<_>>>()?;
-    let limits = Limits {
+/// One side's moves from this move number on.
+pub fn turns(pgn: &PgnGame, side: Color, first: u32) -> Vec<Turn> {
+    let plies: Vec<_> = pgn.game.plies().collect();
+    let repair = |ply: usize| {
+        let (position, played) = &plies[ply];
+        let comment = pgn.comments.get(&(ply + 1))?;
+        Some(format!("{}: {comment}", san(position, *played)))
+    };
+    (0..plies.len())
+        .filter(|&ply| plies[ply].0.turn() == side)
+        .map(|ply| Turn {
+            before: pgn.game.first(ply),
+            played: plies[ply].1,
+            repairs: (ply.saturating_sub(1)..=ply).filter_map(repair).collect(),
+        })
+        .filter(|turn| turn.number() >= first)
+        .collect()
+}
+
+/// As in a game, where the book plays unless an option turns it off.
+pub fn in_a_game() -> Limits {
+    Limits {
         book: true,
         ..Limits::default()
-    };
-    for (number, pgn) in (1..).zip(Reader::new(GAMES)) {
-        let mut replay = Replay::new(number, &pgn?, deepest);
-        let games: Vec<_> = replay.turns.iter().map(|t| t.before.clone()).collect();
-        for answers in lab.ask_each(&replay.title, &programs, &games, &limits)? {
-            for (turn, answer) in replay.turns.iter_mut().zip(answers) {
-                turn.answers.push(answer);
-            }
-        }
-        if deepest >= published.usual_ply {
-            report.findings.extend(replay.moves_repeated(published));
-            (report.findings).push(replay.time_used(published.usual_ply, sargon.edition));
-        }
-        report.sections.extend([replay.summary(), replay.moves()]);
-        report.graphs.push(replay.clock_graph());
     }
-    Ok(())
 }
 
-fn allowed_minutes() -> f64 {
+/// For 50 moves.
+pub fn allowed_minutes() -> f64 {
     match Rules::SanJose.clock() {
         Clock::Control { seconds, .. } => seconds / 60.0,
         _ => f64::INFINITY,
     }
 }
 
+pub struct Replay {
+    entry: &'static Entry,
+    pub turns: Vec<Turn>,
+    /// Each level, with an answer for each turn.
+    answers: Vec<(u32, Vec<Answer>)>,
+}
+
 impl Replay {
-    /// Sargon's first move came from its book, and is left out.
-    fn new(number: usize, pgn: &PgnGame, deepest: u32) -> Self {
-        let [white, black] = ["White", "Black"].map(|tag| pgn.tag(tag).unwrap_or("?"));
-        let side = Color::from_white(white == "Sargon");
-        let plies: Vec<_> = pgn.game.plies().collect();
-        let repair = |ply: usize| {
-            let (position, played) = &plies[ply];
-            let comment = pgn.comments.get(&(ply + 1))?;
-            Some(format!("{}: {comment}", san(position, *played)))
-        };
-        let turns = (2..plies.len())
-            .filter(|&ply| plies[ply].0.turn() == side)
-            .map(|ply| Turn {
-                before: pgn.game.first(ply),
-                played: plies[ply].1,
-                repairs: [ply - 1, ply].into_iter().filter_map(repair).collect(),
-                answers: Vec::new(),
-            });
-        Self {
-            number,
-            title: format!("Game {number}, {white} v {black}"),
-            deepest,
-            turns: turns.collect(),
-        }
+    pub fn run(
+        lab: &mut Lab,
+        stage: &str,
+        spec: &Spec,
+        levels: &[u32],
+        turns: Vec<Turn>,
+    ) -> Result<Self> {
+        let entry = spec.entry();
+        let at_level = |level| spec.clone().with(entry.levels.setting, level);
+        let programs = levels.iter().map(at_level).collect::<Result<Vec<_>>>()?;
+        let games: Vec<_> = turns.iter().map(|turn| turn.before.clone()).collect();
+        let answers = lab.ask_each(stage, &programs, &games, &in_a_game())?;
+        Ok(Self {
+            entry,
+            turns,
+            answers: levels.iter().copied().zip(answers).collect(),
+        })
     }
 
-    fn differing(&self, ply: u32) -> impl Iterator<Item = &Turn> {
-        self.turns.iter().filter(move |turn| !turn.is_repeated(ply))
+    pub fn levels(&self) -> impl Iterator<Item = u32> {
+        self.answers.iter().map(|(level, _)| *level)
+    }
+
+    /// Each turn with its answer at this level.
+    pub fn at(&self, level: u32) -> impl Iterator<Item = (&Turn, &Answer)> {
+        let found = self.answers.iter().filter(move |(own, _)| *own == level);
+        found.flat_map(|(_, answers)| self.turns.iter().zip(answers))
+    }
+
+    pub fn differing(&self, level: u32) -> impl Iterator<Item = &Turn> {
+        let differs = |(turn, answer): &(&Turn, &Answer)| answer.best != Some(turn.played);
+        self.at(level).filter(differs).map(|(turn, _)| turn)
+    }
+
+    pub fn repeated(&self, level: u32) -> usize {
+        self.turns.len() - self.differing(level).count()
     }
 
     /// The clock after each move.
-    fn clock(&self, ply: u32) -> impl Iterator<Item = (f64, f64)> {
-        self.turns.iter().scan(0.0, move |minutes, turn| {
-            *minutes += turn.answer(ply).machine_seconds.unwrap_or(0.0) / 60.0;
+    fn clock(&self, level: u32) -> impl Iterator<Item = (f64, f64)> {
+        self.at(level).scan(0.0, |minutes, (turn, answer)| {
+            *minutes += answer.machine_seconds.unwrap_or(0.0) / 60.0;
             Some((turn.number().into(), *minutes))
         })
     }
 
-    fn minutes(&self, ply: u32) -> f64 {
-        self.clock(ply).last().map_or(0.0, |(_, minutes)| minutes)
+    pub fn minutes(&self, level: u32) -> f64 {
+        self.clock(level).last().map_or(0.0, |(_, minutes)| minutes)
     }
 
-    /// Every move must be repeated at the look-ahead that the reports give for it.
-    fn moves_repeated(&self, published: &Published) -> Vec<Finding> {
-        let (game, ply, raised) = (self.number, published.usual_ply, &published.raised);
-        let is_raised = |turn: &Turn| (game, turn.number()) == (raised.game, raised.number);
-        let total = self.turns.len();
-        let verdict = ClaimVerdict::exact(self.differing(ply).all(is_raised));
-        let claim = format!("Game {game}: moves repeated at ply {ply}");
-        let mut all = Finding::new(format!("game-{game}"), claim, verdict)
-            .published(format!("{total} moves"))
-            .count(total - self.differing(ply).count(), total);
-        let Some(turn) = self.turns.iter().find(|turn| is_raised(turn)) else {
-            return vec![all];
-        };
-        all = all.published(format!("{total} moves, 1 at ply {}", raised.ply));
-        if self.deepest < raised.ply {
-            return vec![all];
-        }
-        let claim = format!(
-            "Game {game}: move {} needs ply {}",
-            raised.number, raised.ply
-        );
-        let verdict = ClaimVerdict::exact(turn.is_repeated(raised.ply) && !turn.is_repeated(ply));
-        let [usual, deeper] = [ply, raised.ply].map(|ply| choice(&turn.before, turn.answer(ply)));
-        let needs_more = Finding::new("raised", claim, verdict)
-            .published(san(turn.before.position(), turn.played))
-            .ours(format!("{deeper}; {usual} at ply {ply}"));
-        vec![all, needs_more]
+    fn heading(&self, level: u32) -> String {
+        format!("{} {level}", self.entry.levels.setting)
     }
 
-    fn time_used(&self, ply: u32, edition: EditionKind) -> Finding {
-        let (game, minutes) = (self.number, self.minutes(ply));
-        let verdict = match edition {
-            EditionKind::Original => ClaimVerdict::claim(minutes <= allowed_minutes()),
-            _ => ClaimVerdict::Measured,
-        };
-        let claim = format!("Game {game}: machine time at ply {ply}");
-        Finding::new(format!("game-{game}-minutes"), claim, verdict)
-            .published(format!("{} min allowed", allowed_minutes()))
-            .ours(format!("{minutes:.0} min"))
-            .value(minutes)
-    }
-
-    fn summary(&self) -> Section {
-        let total = self.turns.len();
-        let rows = (1..=self.deepest).map(|ply| {
+    /// Adds a row for each level to a section that says what was asked.
+    pub fn summary(&self, section: Section) -> Section {
+        let rows = self.levels().map(|level| {
             vec![
-                ply.to_string(),
-                out_of(total - self.differing(ply).count(), total),
-                format!("{:.0} min", self.minutes(ply)),
-                format!("{:.0}%", 100.0 * self.minutes(ply) / allowed_minutes()),
+                level.to_string(),
+                out_of(self.repeated(level), self.turns.len()),
+                format!("{:.0} min", self.minutes(level)),
+                format!("{:.0}%", 100.0 * self.minutes(level) / allowed_minutes()),
             ]
         });
         let repaired = self.turns.iter().filter(|turn| !turn.repairs.is_empty());
-        Section::new(&self.title)
-            .say("Sargon is asked for each of its moves after the first, which came from its book.")
+        let setting = self.entry.levels.setting;
+        section
             .say(format!(
                 "These moves rest on a repaired score: {}. Where a reading was chosen because it \
-                 suits Sargon's replies, their agreement is no evidence.",
+                 suits a program's replies, their agreement is no evidence.",
                 listed(repaired.map(Turn::number))
             ))
-            .table(&["ply", "repeated", "machine time", "of two hours"], rows)
+            .table(&[setting, "repeated", "machine time", "of two hours"], rows)
     }
 
-    fn moves(&self) -> Section {
-        let plies = || 1..=self.deepest;
-        let is_notable =
-            |turn: &&Turn| !turn.repairs.is_empty() || plies().any(|ply| !turn.is_repeated(ply));
-        let rows = self.turns.iter().filter(is_notable).map(|turn| {
+    /// The moves that differ at one of these levels.
+    pub fn moves(&self, title: String, levels: &[u32]) -> Section {
+        let shown = self.answers.iter().filter(|(own, _)| levels.contains(own));
+        let rows = self.turns.iter().enumerate().filter_map(|(index, turn)| {
+            let answers = || shown.clone().map(|(_, answers)| &answers[index]);
+            let is_repeated = |answer: &Answer| answer.best == Some(turn.played);
             let played = san(turn.before.position(), turn.played);
             let mut cells = vec![turn.number().to_string(), played];
-            cells.extend(plies().map(|ply| match turn.is_repeated(ply) {
+            cells.extend(answers().map(|answer| match is_repeated(answer) {
                 true => "=".to_owned(),
-                false => choice(&turn.before, turn.answer(ply)),
+                false => choice(&turn.before, answer),
             }));
             cells.push(turn.repairs.join(". "));
-            cells
+            (!turn.repairs.is_empty() || !answers().all(is_repeated)).then_some(cells)
         });
-        let mut section = Section::new(format!("Game {}: the moves that differ", self.number))
+        let mut section = Section::new(title)
             .say("Also those that rest on a repair. An equals sign is the move of 1978.")
             .table(&["move", "1978"], rows);
-        (section.columns).extend(plies().map(|ply| format!("ply {ply}")));
+        (section.columns).extend(shown.map(|(level, _)| self.heading(*level)));
         section.columns.push("repair".to_owned());
         section
     }
 
     /// Deeper searches would flatten the rest, so a line ends once its flag has fallen.
-    fn clock_graph(&self) -> Graph {
-        let title = format!("Sargon's clock in game {}", self.number);
+    pub fn clock_graph(&self, game: usize) -> Graph {
+        let title = format!("{}'s clock in game {game}", self.entry.title);
         let mut graph = Graph::new(title, "move", "machine minutes");
-        for ply in 1..=self.deepest {
-            let in_time = self
-                .clock(ply)
-                .filter(|(_, used)| *used <= allowed_minutes());
-            let points = self.clock(ply).take(in_time.count() + 1);
-            graph.series.push(Trace::line(format!("ply {ply}"), points));
+        for level in self.levels() {
+            let in_time = (self.clock(level)).filter(|(_, used)| *used <= allowed_minutes());
+            let points = self.clock(level).take(in_time.count() + 1);
+            graph.series.push(Trace::line(self.heading(level), points));
         }
-        let limit = self.clock(1).map(|(number, _)| (number, allowed_minutes()));
-        graph
-            .series
-            .push(Trace::line("allowed for 50 moves", limit));
+        let limit = (self.turns.iter()).map(|turn| (turn.number().into(), allowed_minutes()));
+        (graph.series).push(Trace::line("allowed for 50 moves", limit));
         graph
     }
 }

@@ -1,69 +1,107 @@
-//! Our micro programs under the rules of 1978.
+//! The tournament again, under the rules of 1978, with every entrant that we can run.
 
 use anyhow::Result;
 use serde::Deserialize;
 
 use super::Published;
 use crate::harness::experiments::lab::endings;
+use crate::harness::experiments::report::listed;
 use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
 use crate::harness::matches::{Rules, Standings};
 use crate::harness::suite::Entrant;
 use crate::program::explanation::Section;
 
-pub const FIELD: [&str; 4] = ["sargon", "microchess", "microchess:patched", "sd-chess"];
+/// The winner of 1978 is first in the field, and can always run.
 const SARGON: usize = 0;
 
+/// A row of the real standings.
 #[derive(Deserialize)]
 pub struct Place {
     place: String,
     name: String,
-    result: String,
+    points: f64,
+    /// The program that plays for it.
+    program: Option<String>,
+    remark: Option<String>,
+}
+
+/// A program that did not play in 1978.
+#[derive(Deserialize)]
+pub struct Guest {
+    program: String,
+}
+
+pub struct Seat<'a> {
+    entrant: Entrant,
+    place: Option<&'a Place>,
+}
+
+/// In the order of 1978, and then the guests.
+pub fn field<'a>(lab: &mut Lab, published: &'a Published) -> Result<Vec<Seat<'a>>> {
+    let entrants = published.standings.iter();
+    let entrants = entrants.filter_map(|place| Some((place.program.as_ref()?, Some(place))));
+    let guests = published.guests.iter().map(|guest| (&guest.program, None));
+    let mut field = Vec::new();
+    for (program, place) in entrants.chain(guests) {
+        field.extend((lab.enter_if_imported(program)?).map(|entrant| Seat { entrant, place }));
+    }
+    Ok(field)
 }
 
 pub fn play(
     lab: &mut Lab,
     report: &mut Report,
-    field: &[Entrant],
+    field: &[Seat],
     games: usize,
     published: &Published,
 ) -> Result<()> {
-    let (standings, _) = lab.play(&Vec::from_iter(field), Rules::SanJose, games)?;
-    let sargon = standings.total(SARGON);
-    let ahead = (0..field.len()).filter(|&other| standings.total(other).points() > sargon.points());
-    let (place, entrants) = (ahead.count() + 1, published.entrants);
+    let entrants = Vec::from_iter(field.iter().map(|seat| &seat.entrant));
+    let (standings, _) = lab.play(&entrants, Rules::SanJose, games)?;
+    let points = |player| standings.total(player).points();
+    let ahead = (0..field.len()).filter(|&other| points(other) > points(SARGON));
+    let claim = "Sargon's place, in another field";
     report.findings.push(
-        Finding::new(
-            "tournament",
-            "Sargon's place, in another field",
-            ClaimVerdict::Measured,
-        )
-        .published(format!("1 of {entrants}"))
-        .count(place, field.len()),
+        Finding::new("tournament", claim, ClaimVerdict::Measured)
+            .published(format!("1 of {}", published.standings.len()))
+            .count(ahead.count() + 1, field.len()),
     );
-    let real = (published.standings.iter()).map(|entry| {
-        vec![
-            entry.place.clone(),
-            entry.name.clone(),
-            entry.result.clone(),
-        ]
-    });
+    let ranking = standings.ranking();
+    let places = ranking.iter().filter_map(|&player| Some(&field[player].place?.place));
+    report.findings.push(
+        Finding::new("order", "The places of 1978, in our order", ClaimVerdict::Measured)
+            .published(listed(field.iter().filter_map(|seat| Some(&seat.place?.place))))
+            .ours(listed(places)),
+    );
     report.sections.extend([
         crosstable(field, &standings, games),
-        Section::new("The real standings")
-            .say(format!(
-                "As published, as far as the reports' text gives the places of the {entrants} \
-                 entrants. Microchess did not play; its author brought a new program for \
-                 Commodore."
-            ))
-            .table(&["place", "program", "result"], real),
+        real_standings(field, &ranking, published),
     ]);
     Ok(())
 }
 
-fn crosstable(field: &[Entrant], standings: &Standings, games: usize) -> Section {
+fn real_standings(field: &[Seat], ranking: &[usize], published: &Published) -> Section {
+    let rows = published.standings.iter().map(|place| {
+        let is_its = |&player: &usize| field[player].place.is_some_and(|own| own.name == place.name);
+        let ours = match (ranking.iter().position(is_its), &place.program) {
+            (Some(rank), _) => (rank + 1).to_string(),
+            (None, Some(_)) => "not run".to_owned(),
+            (None, None) => "no image".to_owned(),
+        };
+        let (name, remark) = (place.name.clone(), place.remark.clone().unwrap_or_default());
+        vec![place.place.clone(), name, place.points.to_string(), ours, remark]
+    });
+    Section::new("The real standings")
+        .say(
+            "As published. The entrants played five games or fewer, against different opponents. \
+             Microchess did not play; its author brought the ChessMate.",
+        )
+        .table(&["place", "program", "result", "our place", "remark"], rows)
+}
+
+fn crosstable(field: &[Seat], standings: &Standings, games: usize) -> Section {
     let ranking = standings.ranking();
     let rows = (1_usize..).zip(&ranking).map(|(place, &player)| {
-        let (entrant, total) = (&field[player], standings.total(player));
+        let (entrant, total) = (&field[player].entrant, standings.total(player));
         let mut cells = vec![
             place.to_string(),
             entrant.label.clone(),
@@ -74,6 +112,7 @@ fn crosstable(field: &[Entrant], standings: &Standings, games: usize) -> Section
             true => "-".to_owned(),
             false => format!("{:.1}", standings.between(player, other).points()),
         }));
+        cells.push((field[player].place).map_or("-".to_owned(), |real| real.place.clone()));
         cells
     });
     let mut section = Section::new("Our tournament")
@@ -87,8 +126,9 @@ fn crosstable(field: &[Entrant], standings: &Standings, games: usize) -> Section
         .say(endings(standings))
         .table(&["place", "program", "edition", "points"], rows);
     (section.columns).extend((1..=field.len()).map(|place| format!("v {place}")));
+    section.columns.push("1978".to_owned());
     for (&(player, reason), forfeits) in &standings.forfeits {
-        let (name, reason) = (&field[player].label, reason.phrase());
+        let (name, reason) = (&field[player].entrant.label, reason.phrase());
         section = section.say(format!("{name} lost {} by {reason}.", forfeits.games));
     }
     section

@@ -1,0 +1,202 @@
+//! How many of its recorded moves each program repeats, and in how much time.
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::Published;
+use super::replay::{self, Replay, Turn, allowed_minutes};
+use crate::chess::san;
+use crate::harness::experiments::lab::choice;
+use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
+use crate::harness::suite::Entrant;
+use crate::program::explanation::Section;
+use crate::rom::EditionKind;
+
+/// The move at which the operator is reported to have raised the look-ahead.
+#[derive(Deserialize)]
+pub struct Raised {
+    game: usize,
+    #[serde(rename = "move")]
+    number: u32,
+    ply: u32,
+}
+
+/// Another program of which we have games.
+#[derive(Deserialize)]
+pub struct Rival {
+    program: String,
+    title: String,
+    player: String,
+    asked: String,
+    first_move: u32,
+    levels: Vec<u32>,
+    level: u32,
+    trials: Vec<Trial>,
+}
+
+/// What the program did on another emulator.
+#[derive(Deserialize)]
+struct Trial {
+    game: usize,
+    repeats: usize,
+    all_from: Option<u32>,
+}
+
+/// By game. The first move came from its book, and is left out.
+pub fn sargons_turns(published: &Published) -> impl Iterator<Item = (usize, Vec<Turn>)> {
+    (1..).zip(&published.games).filter_map(|(game, pgn)| {
+        Some((game, replay::turns(pgn, replay::side_of(pgn, "Sargon")?, 2)))
+    })
+}
+
+fn title(published: &Published, game: usize) -> String {
+    let [white, black] = ["White", "Black"].map(|tag| published.game(game).tag(tag).unwrap_or("?"));
+    format!("Game {game}, {white} v {black}")
+}
+
+pub fn of_sargon(
+    lab: &mut Lab,
+    report: &mut Report,
+    sargon: &Entrant,
+    deepest: u32,
+    published: &Published,
+) -> Result<()> {
+    let (plies, ply) = (Vec::from_iter(1..=deepest), published.usual_ply);
+    for (game, turns) in sargons_turns(published) {
+        let title = title(published, game);
+        let replay = Replay::run(lab, &title, &sargon.spec, &plies, turns)?;
+        if deepest >= ply {
+            (report.findings).extend(sargon_repeats(&replay, game, published));
+            let claim = format!("Game {game}: machine time at ply {ply}");
+            let id = format!("game-{game}-minutes");
+            (report.findings).push(time_used(id, claim, replay.minutes(ply), sargon.edition));
+        }
+        let asked = "Sargon is asked for each of its moves after the first, which came from its book.";
+        report.sections.extend([
+            replay.summary(Section::new(title).say(asked)),
+            replay.moves(format!("Game {game}: the moves that differ"), &plies),
+        ]);
+        report.graphs.push(replay.clock_graph(game));
+    }
+    Ok(())
+}
+
+/// Every move must be repeated at the look-ahead that the reports give for it.
+fn sargon_repeats(replay: &Replay, game: usize, published: &Published) -> Vec<Finding> {
+    let (ply, raised, total) = (published.usual_ply, &published.raised, replay.turns.len());
+    let is_raised = |turn: &Turn| (game, turn.number()) == (raised.game, raised.number);
+    let verdict = ClaimVerdict::exact(replay.differing(ply).all(is_raised));
+    let claim = format!("Game {game}: moves repeated at ply {ply}");
+    let exception = match game == raised.game {
+        true => format!(", 1 at ply {}", raised.ply),
+        false => String::new(),
+    };
+    let all = Finding::new(format!("game-{game}"), claim, verdict)
+        .published(format!("{total} moves{exception}"))
+        .count(replay.repeated(ply), total);
+    let at = |ply| replay.at(ply).find(|(turn, _)| is_raised(turn));
+    let Some(((turn, usual), (_, deeper))) = at(ply).zip(at(raised.ply)) else {
+        return vec![all];
+    };
+    let claim = format!("Game {game}: move {} needs ply {}", raised.number, raised.ply);
+    let played = Some(turn.played);
+    let verdict = ClaimVerdict::exact(deeper.best == played && usual.best != played);
+    let [usual, deeper] = [usual, deeper].map(|answer| choice(&turn.before, answer));
+    let needs_more = Finding::new("raised", claim, verdict)
+        .published(san(turn.before.position(), turn.played))
+        .ours(format!("{deeper}; {usual} at ply {ply}"));
+    vec![all, needs_more]
+}
+
+fn time_used(id: String, claim: String, minutes: f64, edition: EditionKind) -> Finding {
+    let verdict = match edition {
+        EditionKind::Original => ClaimVerdict::claim(minutes <= allowed_minutes()),
+        _ => ClaimVerdict::Measured,
+    };
+    Finding::new(id, claim, verdict)
+        .published(format!("{} min allowed", allowed_minutes()))
+        .ours(format!("{minutes:.0} min"))
+        .value(minutes)
+}
+
+pub fn of_rival(
+    lab: &mut Lab,
+    report: &mut Report,
+    rival: &Rival,
+    published: &Published,
+) -> Result<()> {
+    let entrant = lab.enter_if_imported(&rival.program)?;
+    let (title, level) = (&rival.title, rival.level);
+    let name = rival.program.split(':').next().unwrap_or_default();
+    let (mut repeated, mut moves) = (0, 0);
+    for trial in &rival.trials {
+        let (game, turns) = (trial.game, rival.turns(published, trial.game));
+        let (id, total) = (format!("game-{game}-{name}"), turns.len());
+        moves += total;
+        let claim = format!("Game {game}: {title} repeats, level {level}");
+        let finding = Finding::not_run(&id, claim).published(format!("{total} moves"));
+        let Some(entrant) = &entrant else {
+            report.findings.push(finding);
+            continue;
+        };
+        let heading = format!("{}: {title}", self::title(published, game));
+        let replay = Replay::run(lab, &heading, &entrant.spec, &rival.levels, turns)?;
+        let count = replay.repeated(level);
+        repeated += count;
+        let verdict = ClaimVerdict::exact(count == trial.repeats);
+        (report.findings).push(finding.judged(verdict).count(count, total));
+        (report.findings).extend(trial.all_from.map(|first| {
+            let is_late = |turn: &&Turn| turn.number() >= first;
+            let total = replay.turns.iter().filter(is_late).count();
+            let missed = replay.differing(level).filter(is_late).count();
+            let claim = format!("Game {game}: {title} repeats, from move {first}");
+            Finding::new(format!("{id}-late"), claim, ClaimVerdict::exact(missed == 0))
+                .published(format!("{total} moves"))
+                .count(total - missed, total)
+        }));
+        let claim = format!("Game {game}: {title}'s time at level {level}");
+        let minutes = replay.minutes(level);
+        (report.findings).push(time_used(format!("{id}-minutes"), claim, minutes, entrant.edition));
+        report.sections.extend([
+            replay.summary(Section::new(heading).say(&rival.asked)),
+            replay.moves(format!("Game {game}: where {title} differs"), &[level]),
+        ]);
+    }
+    if rival.trials.len() > 1 {
+        let claim = format!("Both games: {title} repeats, level {level}");
+        let finding = Finding::not_run(name, claim).published(format!("{moves} moves"));
+        let expected: usize = rival.trials.iter().map(|trial| trial.repeats).sum();
+        report.findings.push(match entrant {
+            Some(_) => (finding.judged(ClaimVerdict::exact(repeated == expected))).count(repeated, moves),
+            None => finding,
+        });
+    }
+    Ok(())
+}
+
+impl Rival {
+    /// Its recorded moves in a game, without those that are lost.
+    fn turns(&self, published: &Published, game: usize) -> Vec<Turn> {
+        let pgn = published.game(game);
+        let side = replay::side_of(pgn, &self.player).expect("a trial is of a game that it played");
+        let mut turns = replay::turns(pgn, side, self.first_move);
+        turns.retain(|turn| !published.lost.includes(game, side, turn.number()));
+        turns
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn book_moves_and_lost_moves_are_not_asked() {
+        let published = &Published::load().unwrap();
+        let rivals = published.rivals.iter().flat_map(|rival| {
+            (rival.trials.iter()).map(|trial| rival.turns(published, trial.game).len())
+        });
+        assert_eq!(Vec::from_iter(rivals), [24, 35, 41]);
+        let sargon = sargons_turns(published).map(|(game, turns)| (game, turns.len()));
+        assert_eq!(Vec::from_iter(sargon), [(1, 46), (2, 24)]);
+    }
+}

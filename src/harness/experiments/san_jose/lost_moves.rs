@@ -1,0 +1,221 @@
+//! White's lost moves: every legal filling, judged by what the two programs would have played.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use anyhow::Result;
+use serde::Deserialize;
+use shakmaty::{Chess, Color, Move, Position, Role};
+
+use super::Published;
+use super::replay::in_a_game;
+use crate::chess::{Game, san};
+use crate::harness::experiments::lab::Question;
+use crate::harness::experiments::report::out_of;
+use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
+use crate::program::Spec;
+use crate::program::explanation::Section;
+
+const FILLINGS_SHOWN: usize = 10;
+/// The programs that are asked, by index: Black's, then White's at each of its levels.
+const BLACK: usize = 0;
+
+#[derive(Deserialize)]
+pub struct Lost {
+    game: usize,
+    first: u32,
+    last: u32,
+    white: String,
+    white_levels: Vec<u32>,
+    black: String,
+}
+
+impl Lost {
+    pub fn includes(&self, game: usize, side: Color, number: u32) -> bool {
+        game == self.game && side.is_white() && (self.first..=self.last).contains(&number)
+    }
+
+    /// From White's first lost move to Black's reply to the last.
+    fn plies(&self) -> Range<usize> {
+        2 * (self.first as usize - 1)..2 * self.last as usize
+    }
+
+    /// Each game up to the end of the gap, from which the rest of the score can be played.
+    fn fillings(&self, record: &Game) -> Vec<Game> {
+        let (start, mut found) = (record.first(self.plies().start), Vec::new());
+        let score = &record.moves()[self.plies().start..];
+        fill(start.position(), score, self.plies().len(), &mut Vec::new(), &mut found);
+        let continued = |moves: Vec<Move>| {
+            let mut game = start.clone();
+            moves.into_iter().for_each(|step| game.play(step));
+            game
+        };
+        found.into_iter().map(continued).collect()
+    }
+
+    fn spell(&self, game: &Game) -> String {
+        let whites = game.plies().skip(self.plies().start).step_by(2);
+        let moves = (self.first..=self.last).zip(whites);
+        let words = moves.map(|(number, (before, step))| format!("{number}. {}", san(&before, step)));
+        Vec::from_iter(words).join(" ")
+    }
+}
+
+/// `score` goes on from `position`, and White's moves among its first `gap` plies are unknown.
+fn fill(position: &Chess, score: &[Move], gap: usize, line: &mut Vec<Move>, found: &mut Vec<Vec<Move>>) {
+    if gap == 0 {
+        let end = (score.iter()).try_fold(position.clone(), |now, &step| after(&now, step));
+        return found.extend(end.map(|_| line.clone()));
+    }
+    let reply = score[1];
+    // Most lines end here: a recorded capture needs a man to take.
+    let needs_victim = reply.is_capture() && !position.us().contains(reply.to());
+    for step in position.legal_moves() {
+        if needs_victim && step.to() != reply.to() {
+            continue;
+        }
+        let mut next = position.clone();
+        next.play_unchecked(step);
+        if let Some(reply) = as_written(&next, reply) {
+            next.play_unchecked(reply);
+            line.extend([step, reply]);
+            fill(&next, &score[2..], gap - 2, line, found);
+            line.truncate(line.len() - 2);
+        }
+    }
+}
+
+fn after(position: &Chess, recorded: Move) -> Option<Chess> {
+    let mut next = position.clone();
+    next.play_unchecked(as_written(position, recorded)?);
+    Some(next)
+}
+
+/// The legal move that a score would write in the same way. It names neither the man that is taken
+/// nor where a piece came from. A pawn's square is known, since the report tells of its steps.
+fn as_written(position: &Chess, recorded: Move) -> Option<Move> {
+    if recorded.is_castle() {
+        return position.is_legal(recorded).then_some(recorded);
+    }
+    let mut moves = position.san_candidates(recorded.role(), recorded.to());
+    moves.retain(|step| {
+        step.is_capture() == recorded.is_capture() && step.promotion() == recorded.promotion()
+    });
+    let same = moves.iter().find(|step| step.from() == recorded.from());
+    same.or(moves.first().filter(|_| recorded.role() != Role::Pawn)).copied()
+}
+
+struct Judged {
+    game: Game,
+    /// For each program that is asked, the moves of its side that it would have played.
+    agreed: Vec<usize>,
+}
+
+impl Judged {
+    /// Both programs at their best-fitting levels count alike. White's other levels break ties.
+    fn support(&self) -> (usize, usize) {
+        (self.agreed.iter().take(2).sum(), self.agreed.iter().skip(2).sum())
+    }
+}
+
+pub fn infer(lab: &mut Lab, report: &mut Report, published: &Published) -> Result<()> {
+    let lost = &published.lost;
+    let Lost { game, first, last, .. } = lost;
+    let claim = format!("Game {game}: White's moves {first} to {last}");
+    let finding = Finding::not_run("lost-moves", claim).published("lost");
+    let Some([white, black]) = super::both(lab, [&lost.white, &lost.black])? else {
+        report.findings.push(finding);
+        return Ok(());
+    };
+    let mut programs = vec![black.spec];
+    for level in &lost.white_levels {
+        programs.push(white.spec.clone().with(white.spec.entry().levels.setting, level)?);
+    }
+    let record = &published.game(*game).game;
+    let mut judged = judge(lab, &programs, lost, lost.fillings(record))?;
+    judged.sort_by_key(|filling| Reverse(filling.support()));
+
+    let best = judged.iter().take_while(|other| other.support() == judged[0].support());
+    let best = Vec::from_iter(best.map(|filling| lost.spell(&filling.game))).join(", or ");
+    (report.findings).push(finding.judged(ClaimVerdict::Inferred).ours(best));
+
+    let guess = record.first(lost.plies().end);
+    let rejoin = judged.iter().filter(|filling| filling.game.position().board() == guess.position().board());
+    let rows = (1..).zip(&judged).filter_map(|(rank, filling)| {
+        let is_guess = filling.game.moves() == guess.moves();
+        let mut cells = vec![rank.to_string(), lost.spell(&filling.game)];
+        cells.extend((filling.agreed.iter()).map(|&count| out_of(count, lost.plies().len() / 2)));
+        cells.push(if is_guess { "our old guess" } else { "" }.to_owned());
+        (rank <= FILLINGS_SHOWN || is_guess).then_some(cells)
+    });
+    let mut section = Section::new(format!("Game {game}: the lost moves, an inference"))
+        .say(format!(
+            "The score has Black's replies, but not White's moves {first} to {last}. There are {} \
+             ways to fill them so that the rest of the game is legal, of which {} end in the same \
+             position as our old guess. Each is put to both programs, and a column counts the \
+             moves of its side that a program would have played.",
+            judged.len(),
+            rejoin.count()
+        ))
+        .say(
+            "These are the best supported. They are an inference from the programs and no record \
+             of 1978, so no other claim counts White's moves here.",
+        )
+        .table(&["rank", "White's moves"], rows);
+    (section.columns).extend(programs.iter().map(|spec| {
+        let (entry, setting) = (spec.entry(), spec.entry().levels.setting);
+        format!("{} {}", entry.title, spec.value(setting).unwrap_or_default())
+    }));
+    section.columns.push("remark".to_owned());
+    report.sections.push(section);
+    Ok(())
+}
+
+/// Fillings share their first moves, and each of those is asked once.
+fn judge(
+    lab: &mut Lab,
+    programs: &[Spec],
+    lost: &Lost,
+    fillings: Vec<Game>,
+) -> Result<Vec<Judged>> {
+    let plies = |program: usize| lost.plies().skip(usize::from(program == BLACK)).step_by(2);
+    let mut places = HashMap::new();
+    let mut questions = Vec::new();
+    for filling in &fillings {
+        for (program, ply) in (0..programs.len()).flat_map(|p| plies(p).map(move |ply| (p, ply))) {
+            places.entry((program, &filling.moves()[..ply])).or_insert_with(|| {
+                let (game, limits) = (filling.first(ply), in_a_game());
+                questions.push(Question { program, game, limits });
+                questions.len() - 1
+            });
+        }
+    }
+    let answers = lab.ask("The lost moves", programs, questions)?;
+    let judged = fillings.iter().map(|game| {
+        let (moves, game) = (game.moves(), game.clone());
+        let agreed = (0..programs.len()).map(|program| {
+            let answer = |ply: usize| answers[places[&(program, &moves[..ply])]].best;
+            plies(program).filter(|&ply| answer(ply) == Some(moves[ply])).count()
+        });
+        Judged { game, agreed: agreed.collect() }
+    });
+    Ok(judged.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn forty_two_fillings_rejoin_the_score_as_we_give_it() {
+        let published = Published::load().unwrap();
+        let (lost, record) = (&published.lost, &published.game(3).game);
+        let guess = record.first(lost.plies().end);
+        let mut fillings = lost.fillings(record);
+        fillings.retain(|game| game.position().board() == guess.position().board());
+        let spelled = Vec::from_iter(fillings.iter().map(|game| lost.spell(game)));
+        assert_eq!(spelled.len(), 42);
+        assert!(spelled.contains(&"6. Qd3 7. Nf3 8. Bf4 9. Bxe5 10. Qxd8".to_owned()));
+    }
+}

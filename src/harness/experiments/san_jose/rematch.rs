@@ -1,0 +1,102 @@
+//! Two programs of 1978 play their game again, from the first move and with no help.
+
+use anyhow::Result;
+use serde::Deserialize;
+use shakmaty::Position;
+use shakmaty::uci::UciMove;
+
+use super::Published;
+use super::replay::in_a_game;
+use crate::chess::{Game, san};
+use crate::harness::experiments::report::out_of;
+use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
+use crate::harness::matches::GameResult;
+use crate::harness::suite::Entrant;
+use crate::program::explanation::{Section, spell_line};
+
+#[derive(Deserialize)]
+pub struct Rematch {
+    game: usize,
+    white: String,
+    black: String,
+}
+
+pub fn play(lab: &mut Lab, report: &mut Report, published: &Published) -> Result<()> {
+    let Rematch { game: number, white, black } = &published.rematch;
+    let record = &published.game(*number).game;
+    let plies = record.moves().len();
+    let claim = format!("Game {number}, played again with no help");
+    let finding = Finding::not_run("rematch", claim).published(format!("{plies} plies"));
+    let Some(players) = super::both(lab, [white, black])? else {
+        report.findings.push(finding);
+        return Ok(());
+    };
+    let (game, ending) = play_out(&players)?;
+    let same = (game.moves().iter().zip(record.moves())).take_while(|(ours, theirs)| ours == theirs);
+    let same = same.count();
+    let parting = parting(&game, record, same);
+    let finding = finding.judged(ClaimVerdict::claim(same == plies));
+    (report.findings).push(finding.ours(format!("follows {}", out_of(same, plies))).value(same as f64));
+    let [white, black] = players.map(|player| player.label);
+    let moves = spell_line(game.start(), game.moves().iter().copied().map(UciMove::from_standard));
+    report.sections.push(
+        Section::new(format!("Game {number}, played again"))
+            .say(format!(
+                "{white} has White against {black}. Each opens from its own book, and there is no \
+                 clock, no operator and no recorded move."
+            ))
+            .say(parting)
+            .say(format!("{moves}. {ending}.")),
+    );
+    Ok(())
+}
+
+/// The game, and a sentence on how it ended.
+fn play_out([white, black]: &[Entrant; 2]) -> Result<(Game, String)> {
+    let mut programs = [white.spec.build()?, black.spec.build()?];
+    let mut game = Game::default();
+    loop {
+        if let Some(ending) = game.ending() {
+            return Ok((game, GameResult::from(ending).to_string()));
+        }
+        let mover = game.position().turn();
+        let answer = programs[mover.fold_wb(0, 1)].think(&game, &in_a_game(), None);
+        let Some(best) = answer.best else {
+            let side = mover.fold_wb("White", "Black");
+            return Ok((game, format!("{side} gives no move ({})", answer.outcome)));
+        };
+        game.play(best);
+    }
+}
+
+/// Where the game leaves the record, with which it shares so many plies.
+fn parting(game: &Game, record: &Game, same: usize) -> String {
+    let shared = game.first(same);
+    let (position, number) = (shared.position(), shared.position().fullmoves());
+    let side = position.turn().fold_wb("White", "Black");
+    let next = |game: &Game| Some(san(position, *game.moves().get(same)?));
+    match (next(game), next(record)) {
+        (Some(ours), Some(theirs)) => format!(
+            "It leaves the record at move {number}, where {side} plays {ours} instead of {theirs}."
+        ),
+        (None, Some(_)) => format!("It follows the record until it ends at move {number}."),
+        (_, None) => format!(
+            "It never leaves the record, which ends with {side}'s resignation at move {number}."
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::game;
+
+    #[test]
+    fn the_parting_names_both_moves() {
+        let record = game("startpos", "e4 e5 d4 Nc6");
+        let other = parting(&game("startpos", "e4 e5 d4 exd4"), &record, 3);
+        assert!(other.ends_with("move 2, where Black plays exd4 instead of Nc6."));
+        let longer = parting(&game("startpos", "e4 e5 d4 Nc6 d5"), &record, 4);
+        assert!(longer.ends_with("White's resignation at move 3."));
+    }
+}

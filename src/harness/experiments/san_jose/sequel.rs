@@ -1,0 +1,77 @@
+//! The report's last word: that Sargon II "sees ahead twice as far".
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::replay::{Replay, allowed_minutes};
+use super::{Published, claims};
+use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
+use crate::harness::suite::Entrant;
+use crate::program::explanation::Section;
+
+const MOVES_IN_THE_CONTROL: f64 = 50.0;
+
+#[derive(Deserialize)]
+pub struct Sequel {
+    program: String,
+    factor: u32,
+}
+
+/// Each program is held to the deepest look-ahead that keeps to the clock of 1978.
+pub fn compare(
+    lab: &mut Lab,
+    report: &mut Report,
+    sargon: &Entrant,
+    published: &Published,
+) -> Result<()> {
+    let (ply, sequel) = (published.usual_ply, &published.sequel);
+    let claimed = sequel.factor * ply;
+    let finding = Finding::not_run("sargon2", "Sargon II sees twice as far")
+        .published(format!("{claimed} plies to {ply}"));
+    let Some(second) = lab.enter_if_imported(&sequel.program)? else {
+        report.findings.push(finding);
+        return Ok(());
+    };
+    // One ply more than Sargon played at shows that it could afford no more.
+    let old = minutes_by_ply(lab, sargon, ply + 1, published)?;
+    let new = minutes_by_ply(lab, &second, claimed, published)?;
+    let reach = |minutes: &[f64]| minutes.iter().take_while(|&&used| used <= allowed_minutes()).count();
+    let (old_reach, new_reach) = (reach(&old), reach(&new));
+    let verdict = ClaimVerdict::claim(new_reach >= sequel.factor as usize * old_reach);
+    let ours = format!("{new_reach} plies to {old_reach}");
+    (report.findings).push(finding.judged(verdict).ours(ours).value(new_reach as f64));
+
+    let shown = |minutes: Option<&f64>| minutes.map_or("-".to_owned(), |used| format!("{used:.0} min"));
+    let rows = (0..new.len()).map(|at| vec![(at + 1).to_string(), shown(old.get(at)), shown(new.get(at))]);
+    report.sections.push(
+        Section::new("How far Sargon II sees")
+            .say(format!(
+                "Both are asked for Sargon's moves in games 1 and 2, on the same Z80. The table \
+                 gives the machine time of {MOVES_IN_THE_CONTROL} such moves, for which {} minutes \
+                 were allowed. A program sees as far as it can in that time.",
+                allowed_minutes()
+            ))
+            .say(
+                "Sargon II's level is its least look-ahead: it follows checks further, and goes \
+                 deeper where there are few moves. Ours is the edition of 1981, and the report \
+                 speaks of that of 1978.",
+            )
+            .table(&["plies", "Sargon", "Sargon II"], rows),
+    );
+    Ok(())
+}
+
+/// From ply 1 up, the minutes that the moves of one time control take.
+fn minutes_by_ply(
+    lab: &mut Lab,
+    entrant: &Entrant,
+    deepest: u32,
+    published: &Published,
+) -> Result<Vec<f64>> {
+    let turns = claims::sargons_turns(published).flat_map(|(_, turns)| turns);
+    let stage = format!("How far {} sees", entrant.spec.entry().title);
+    let plies = Vec::from_iter(1..=deepest);
+    let replay = Replay::run(lab, &stage, &entrant.spec, &plies, turns.collect())?;
+    let share = MOVES_IN_THE_CONTROL / replay.turns.len() as f64;
+    Ok(replay.levels().map(|ply| share * replay.minutes(ply)).collect())
+}
