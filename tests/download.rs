@@ -72,7 +72,7 @@ fn nothing_is_fetched_without_a_yes() {
     }
     assert_eq!(requests.try_iter().count(), 0);
     download(&User::new(), &mirror, &[], "Y\r\n");
-    assert_eq!(requests.try_iter().count(), 4);
+    assert_eq!(requests.try_iter().count(), 9);
 }
 
 #[test]

@@ -79,7 +79,11 @@ fn sargons_games_are_replayed() {
         table(&records, "Game 1, Sargon v Steve Stuart")[0][1],
         "30 of 46"
     );
-    assert!(records.iter().all(|record| record["record"] != "finding"));
+    // Sargon's claims need ply 2, and all the others an original.
+    let findings = records.iter().filter(|record| record["record"] == "finding");
+    assert!(findings.clone().all(|found| found["verdict"] == "not-run"));
+    assert_eq!(findings.count(), 7);
+    assert!(records[0]["partial"].to_string().contains("8080-chess"));
 }
 
 #[test]

@@ -33,10 +33,12 @@ pub fn recognise(bytes: &[u8]) -> Result<Vec<Recognised<'static>>> {
 }
 
 fn recognise_nested(bytes: &[u8], nesting: usize) -> Result<Vec<Recognised<'static>>> {
-    match (nesting > 0).then(|| container::open(bytes)).transpose()? {
-        Some(Some(container)) => recognise_contents(&container, nesting - 1),
-        _ => recognise_image(bytes),
-    }
+    recognise_image(bytes).or_else(|refusal| {
+        match (nesting > 0).then(|| container::open(bytes)).transpose()? {
+            Some(Some(container)) => recognise_contents(&container, nesting - 1),
+            _ => Err(refusal),
+        }
+    })
 }
 
 fn recognise_contents(container: &Container, nesting: usize) -> Result<Vec<Recognised<'static>>> {

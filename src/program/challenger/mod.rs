@@ -35,6 +35,8 @@ pub static ENTRY: Entry = Entry {
     name: "challenger-7",
     title: "Chess Challenger 7",
     credit: "Fidelity Electronics, 1979",
+    about: "The successor of the Challenger that tied for second at San Jose. It ranks its moves \
+            by a quick score, and searches only the best few.",
     hardware: Some(PeriodMachine {
         name: "Z80",
         clock: challenger::CLOCK,

@@ -24,6 +24,8 @@ pub static ENTRY: Entry = Entry {
     name: "8080-chess",
     title: "8080 Chess",
     credit: "Robert Arnstein, for Processor Technology",
+    about: "The early favourite at San Jose, where it came fifth. It searches for material \
+            alone, and all its positional play is in the order of its moves.",
     hardware: Some(PeriodMachine {
         name: "Sol-20",
         clock: sol20::CLOCK,
@@ -37,7 +39,7 @@ pub static ENTRY: Entry = Entry {
         display: None,
         reference: Reference::Searches {
             table: include_str!("../../../data/reference/8080-chess.tsv"),
-            setting: |spec| Ok(spec.value("level").unwrap_or_default().to_owned()),
+            setting: original::level_of,
             stage: |position| Some(position::searches_made(position).into()),
         },
     }),

@@ -25,11 +25,13 @@ pub static ENTRY: Entry = Entry {
     name: "chessmate",
     title: "ChessMate",
     credit: "Peter Jennings for Commodore, 1978",
+    about: "Commodore's chess computer, which tied for second at San Jose. It grew out of \
+            Microchess: it scores each move once, and follows only the captures.",
     hardware: Some(PeriodMachine {
         name: "6504",
         clock: chessmate::CLOCK,
         rom: &ROM,
-        import: "relive roms download",
+        import: "relive roms download chessmate",
         controls: Some(Controls::Keypad {
             help: "Work the machine by its own keys, digits and lamps",
             switch_on: keypad::switch_on,

@@ -25,6 +25,8 @@ pub static ENTRY: Entry = Entry {
     name: "compucolor",
     title: "Compucolor Chess",
     credit: "from the Compucolor disk 990006",
+    about: "It came with the Compucolor II, and was tenth of eleven at San Jose. It tries every \
+            move and every reply, and prunes nothing.",
     hardware: Some(PeriodMachine {
         name: "Compucolor II",
         clock: compucolor::CLOCK,
@@ -34,7 +36,7 @@ pub static ENTRY: Entry = Entry {
         display: None,
         reference: Reference::Searches {
             table: include_str!("../../../data/reference/compucolor.tsv"),
-            setting: |spec| Ok(spec.value("level").unwrap_or_default().to_owned()),
+            setting: original::level_of,
             stage: |position| Some(search::tie_break(position).into()),
         },
     }),

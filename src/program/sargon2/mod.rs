@@ -30,11 +30,13 @@ pub static ENTRY: Entry = Entry {
     name: "sargon2",
     title: "Sargon II",
     credit: "Dan and Kathe Spracklen; for CP/M, 1981",
+    about: "The Spracklens rewrote Sargon after its win at San Jose. It deepens a ply at a time, \
+            and solves as many problems in a fifth of the time.",
     hardware: Some(PeriodMachine {
         name: "Z80",
         clock: z80::CLOCK,
         rom: &ROM,
-        import: "relive roms download",
+        import: "relive roms download sargon2",
         controls: Some(Controls::Console {
             help: "Run its own dialogue, as under CP/M",
             asks_for: &["level", "book", "opening"],

@@ -9,7 +9,7 @@ const LEAST_BYTES: usize = 64;
 /// A word of so many digits is no address, but a row without spaces, as `xxd -p` prints it.
 const PACKED_ROW: usize = 16;
 
-/// Titles and remarks are skipped. None if any row has an address.
+/// Titles and remarks are skipped. None if any row has an address, as a paper tape's have.
 pub fn hex_bytes(file: &[u8]) -> Result<Option<Vec<Vec<u8>>>> {
     let text = decode(file).replace("\r\n", "\n");
     let lines: Vec<_> = (1..).zip(text.split(['\n', '\r']).map(words)).collect();
@@ -31,7 +31,10 @@ pub fn hex_bytes(file: &[u8]) -> Result<Option<Vec<Vec<u8>>>> {
     let digits: usize = (rows.iter().flat_map(|(_, words)| words))
         .map(|word| word.len())
         .sum();
-    if has_addresses || digits < 2 * LEAST_BYTES || 4 * rows.len() < filled {
+    let is_tape = (text.split(';').skip(1)).any(|record| {
+        (record.get(..PACKED_ROW)).is_some_and(is_hex)
+    });
+    if has_addresses || is_tape || digits < 2 * LEAST_BYTES || 4 * rows.len() < filled {
         return Ok(None);
     }
     let mut bytes = Vec::new();
@@ -134,7 +137,7 @@ mod tests {
                 .to_string()
                 .starts_with("line 2 of the hex bytes: `dl`")
         );
-        for other in [format!("0200 {plain}"), "be ad de fa ce".into()] {
+        for other in [format!("0200 {plain}"), format!(";{}\n", "18".repeat(29)).repeat(9), "be ad de fa ce".into()] {
             assert_eq!(hex_bytes(other.as_bytes()).unwrap(), None);
         }
     }
