@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 
 use super::description::{Decoded, Description, Flow, Names};
-use super::micro::{self, Processor};
+use super::micro::{self, Micro, Processor};
 use super::pass::{self, Pass};
 use super::z80::decode::{self as z80, hexadecimal};
 
@@ -15,7 +15,7 @@ pub static DESCRIPTION: Description = Description {
     address_bits: 16,
     time_unit: "states",
     flags: Some(("PSW", "SZ.A.P.C")),
-    assemble: pass::assemble::<I8080>,
+    assemble: pass::assemble::<Micro<I8080>>,
     instruction,
     data: |bytes| (format!("DB {}", hexadecimal(bytes[0].into(), 2)), 1),
     flow,
