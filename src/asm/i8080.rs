@@ -30,7 +30,9 @@ const WORD: &str = "nn";
 /// By opcode: the mnemonic, and then the operands. Empty if Intel documents none.
 static FORMS: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
     let words = |text: String| text.split([' ', ',']).map(str::to_owned).collect();
-    (0..=u8::MAX).map(|opcode| form(opcode).map(words).unwrap_or_default()).collect()
+    (0..=u8::MAX)
+        .map(|opcode| form(opcode).map(words).unwrap_or_default())
+        .collect()
 });
 
 /// An opcode's three octal digits say what it is.
@@ -51,7 +53,11 @@ fn form(opcode: u8) -> Option<String> {
         (0, _) => pick("RLC|RRC|RAL|RAR|DAA|CMA|STC|CMC")?.into(),
         (1, 6) if y == 6 => "HLT".into(),
         (1, _) => format!("MOV {register},{}", REGISTERS[z]),
-        (2, _) => format!("{} {}", pick("ADD|ADC|SUB|SBB|ANA|XRA|ORA|CMP")?, REGISTERS[z]),
+        (2, _) => format!(
+            "{} {}",
+            pick("ADD|ADC|SUB|SBB|ANA|XRA|ORA|CMP")?,
+            REGISTERS[z]
+        ),
         (_, 0) => format!("R{condition}"),
         (_, 1) => pick("POP B|RET|POP D||POP H|PCHL|POP PSW|SPHL")?.into(),
         (_, 2) => format!("J{condition} nn"),
@@ -69,7 +75,9 @@ fn instruction(bytes: &[u8], _address: u32, name_of: Names) -> Option<Decoded> {
     let mut operands = operands.to_vec();
     let mut length = 1;
     match operands.last_mut() {
-        Some(last) if last == BYTE => (*last, length) = (hexadecimal((*rest.first()?).into(), 2), 2),
+        Some(last) if last == BYTE => {
+            (*last, length) = (hexadecimal((*rest.first()?).into(), 2), 2)
+        }
         Some(last) if last == WORD => {
             let word = u16::from_le_bytes(*rest.first_chunk()?);
             let name = name_of(word.into());

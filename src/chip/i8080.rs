@@ -87,7 +87,10 @@ impl<B: Bus> Translatable for I8080<B> {
     fn resume(&mut self, state: &State, cycles: u64, _fetches: u64) {
         let registers = self.cpu.registers();
         for ([high, low], pair) in [([A, F], Reg16::AF), (BC, Reg16::BC), (DE, Reg16::DE)] {
-            registers.set16(pair, u16::from_be_bytes([high, low].map(|at| state[at] as u8)));
+            registers.set16(
+                pair,
+                u16::from_be_bytes([high, low].map(|at| state[at] as u8)),
+            );
         }
         registers.set16(Reg16::HL, state[HL] as u16);
         registers.set16(Reg16::SP, state[SP] as u16);

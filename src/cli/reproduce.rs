@@ -26,7 +26,7 @@ Examples:
 The exit status is 1 if we differ from a figure that should match. A claim that
 the evidence does not support is a finding, and the status is 0.";
 
-/// Rerun a published experiment, and show each printed claim beside what we measure
+/// Rerun a published experiment, and test its claims
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, subcommand_value_name = "NAME")]
 #[command(subcommand_help_heading = "Experiments")]

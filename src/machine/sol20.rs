@@ -127,7 +127,11 @@ impl Bus for Board {
         match port as u8 {
             STATUS_PORT => {
                 let goes_on = now.since(self.last_poll) <= LONGEST_POLL;
-                self.polls = if goes_on { self.polls.saturating_add(1) } else { 1 };
+                self.polls = if goes_on {
+                    self.polls.saturating_add(1)
+                } else {
+                    1
+                };
                 self.last_poll = now;
                 !u8::from(self.polls >= WAITING_POLLS && !self.typed.is_empty())
             }

@@ -2,10 +2,10 @@
 
 mod answer;
 pub mod atlas;
-pub mod chess8080;
-pub mod compucolor;
 pub mod challenger;
+pub mod chess8080;
 pub mod chessmate;
+pub mod compucolor;
 pub mod emulated;
 pub mod entry;
 mod evaluation;

@@ -49,7 +49,10 @@ fn all_of_the_6502() {
 
 #[test]
 fn all_of_the_8080() {
-    assert_eq!(count(Isa::I8080, |opcode| Some([opcode, 0xF4, 0xA2, 0])), 244);
+    assert_eq!(
+        count(Isa::I8080, |opcode| Some([opcode, 0xF4, 0xA2, 0])),
+        244
+    );
 }
 
 #[test]

@@ -11,8 +11,8 @@ use crate::harness::matches::{
 };
 use crate::harness::suite::Entrant;
 use crate::host::jobs;
-use crate::program::explanation::Section;
 use crate::program::entry::PeriodMachine;
+use crate::program::explanation::Section;
 use crate::program::{Answer, Limits, Spec, registry};
 use crate::rom::{EditionKind, catalog, store};
 

@@ -1,8 +1,6 @@
 //! A position as 8080 Chess holds it. The program always sits at the top of the screen.
 
-use shakmaty::{
-    Bitboard, Board, CastlingSide, Chess, Color, Piece, Position, Rank, Role, Square,
-};
+use shakmaty::{Bitboard, Board, CastlingSide, Chess, Color, Piece, Position, Rank, Role, Square};
 
 /// A move list has room for no more.
 pub const MAX_MOVES: usize = 74;
@@ -42,7 +40,9 @@ pub fn piece(code: u8, side: Color) -> Option<Piece> {
 
 pub fn castling_rights(position: &Chess) -> u8 {
     let side = position.turn();
-    let rights = CastlingSide::ALL.into_iter().zip(side.fold_wb([1, 4], [8, 2]));
+    let rights = CastlingSide::ALL
+        .into_iter()
+        .zip(side.fold_wb([1, 4], [8, 2]));
     (rights.filter(|&(wing, _)| position.castles().has(side, wing)))
         .map(|(_, bit)| bit)
         .sum()
@@ -61,7 +61,9 @@ pub fn searches_made(position: &Chess) -> u8 {
 }
 
 pub fn is_opening_array(position: &Chess) -> bool {
-    *position.board() == Board::new() && position.turn().is_white() && position.fullmoves().get() == 1
+    *position.board() == Board::new()
+        && position.turn().is_white()
+        && position.fullmoves().get() == 1
 }
 
 /// The length of the root's list: moves into check are in it, and each promotion once.
@@ -71,10 +73,16 @@ pub fn listed_moves(position: &Chess) -> usize {
     let advance = |pawns: Bitboard| pawns.shift(side.fold_wb(8, -8)) & !board.occupied();
     let double_steps = advance(advance(pawns) & side.relative_rank(Rank::Third));
     let others = position.us().into_iter().map(|from| {
-        let open = if pawns.contains(from) { position.them() } else { !position.us() };
+        let open = if pawns.contains(from) {
+            position.them()
+        } else {
+            !position.us()
+        };
         (board.attacks_from(from) & open).count()
     });
-    let castlings = (position.legal_moves().iter()).filter(|step| step.is_castle()).count();
+    let castlings = (position.legal_moves().iter())
+        .filter(|step| step.is_castle())
+        .count();
     advance(pawns).count() + double_steps.count() + others.sum::<usize>() + castlings
 }
 

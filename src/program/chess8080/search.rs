@@ -28,7 +28,9 @@ pub struct Search {
 
 impl Search {
     fn type_line(&mut self, line: &str) {
-        line.bytes().chain(*b"\r").for_each(|key| self.sol.send(key));
+        line.bytes()
+            .chain(*b"\r")
+            .for_each(|key| self.sol.send(key));
     }
 
     /// The move whose four bytes start here. Castling names the rook's squares first.
@@ -122,7 +124,8 @@ impl Procedure for Search {
 
     fn note(&self) -> Option<String> {
         matches!(self.choice(), Choice::Resign { .. }).then(|| {
-            "8080 Chess finds no move: it never takes en passant, and gives up 50 pawns behind".into()
+            "8080 Chess finds no move: it never takes en passant, and gives up 50 pawns behind"
+                .into()
         })
     }
 

@@ -62,7 +62,10 @@ fn write_position(machine: &mut Compucolor, position: &Chess) {
     machine.poke(BOARD, &cells);
     machine.poke(SIDE_TO_MOVE, &[colour(position.turn())]);
     machine.poke(KING_SQUARES, &kings);
-    machine.poke(KINGS_UNMOVED, &COLOURS.map(|side| flag(castles.has_color(side))));
+    machine.poke(
+        KINGS_UNMOVED,
+        &COLOURS.map(|side| flag(castles.has_color(side))),
+    );
     machine.poke(ROOKS_UNMOVED, rooks.as_flattened());
     machine.poke(EN_PASSANT, &[passed.map_or(NO_SQUARE, place)]);
     machine.poke(TIE_BREAK, &[tie_break(position)]);
@@ -136,10 +139,16 @@ impl Procedure for Search {
 
     fn choice(&self) -> Choice {
         let best = match self.is_over() {
-            true => (self.scored().next()).and_then(|(score, _)| Some((score, self.squares(MOVE)?))),
+            true => {
+                (self.scored().next()).and_then(|(score, _)| Some((score, self.squares(MOVE)?)))
+            }
             false => self.scored().min_by_key(|(score, _)| -score),
         };
-        best.map_or(Choice::None, |(score, (from, to))| Choice::Move { from, to, score })
+        best.map_or(Choice::None, |(score, (from, to))| Choice::Move {
+            from,
+            to,
+            score,
+        })
     }
 
     fn board(&self) -> Board {

@@ -31,9 +31,8 @@ pub fn hex_bytes(file: &[u8]) -> Result<Option<Vec<Vec<u8>>>> {
     let digits: usize = (rows.iter().flat_map(|(_, words)| words))
         .map(|word| word.len())
         .sum();
-    let is_tape = (text.split(';').skip(1)).any(|record| {
-        (record.get(..PACKED_ROW)).is_some_and(is_hex)
-    });
+    let is_tape =
+        (text.split(';').skip(1)).any(|record| (record.get(..PACKED_ROW)).is_some_and(is_hex));
     if has_addresses || is_tape || digits < 2 * LEAST_BYTES || 4 * rows.len() < filled {
         return Ok(None);
     }
@@ -137,7 +136,11 @@ mod tests {
                 .to_string()
                 .starts_with("line 2 of the hex bytes: `dl`")
         );
-        for other in [format!("0200 {plain}"), format!(";{}\n", "18".repeat(29)).repeat(9), "be ad de fa ce".into()] {
+        for other in [
+            format!("0200 {plain}"),
+            format!(";{}\n", "18".repeat(29)).repeat(9),
+            "be ad de fa ce".into(),
+        ] {
             assert_eq!(hex_bytes(other.as_bytes()).unwrap(), None);
         }
     }

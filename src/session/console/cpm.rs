@@ -84,7 +84,6 @@ impl Cpm {
         z80.set16(Reg16::SP, stack.wrapping_add(2));
         z80.jump(u16::from_le_bytes(bytes).into());
     }
-
 }
 
 impl System for Cpm {

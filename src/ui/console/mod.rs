@@ -55,7 +55,10 @@ fn converse<C: Console>(mut session: ConsoleSession, speed: Speed, mut console: 
     let mut pace = Pace::new(speed);
     loop {
         let state = session.run(pace.interval());
-        console.show(&mut session, *state.as_ref().unwrap_or(&ConsoleState::Ended))?;
+        console.show(
+            &mut session,
+            *state.as_ref().unwrap_or(&ConsoleState::Ended),
+        )?;
         match state? {
             ConsoleState::Running if console.pause(&pace, session.seconds())? => {
                 if let Some(key) = console.interjection() {

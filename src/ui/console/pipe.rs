@@ -75,7 +75,9 @@ impl Console for Pipe {
 
 /// Each line ends with the Return key.
 fn piped_lines(bytes: &[u8]) -> impl Iterator<Item = u8> {
-    let keys = bytes.iter().filter(|&&byte| byte.is_ascii() && byte != RETURN);
+    let keys = bytes
+        .iter()
+        .filter(|&&byte| byte.is_ascii() && byte != RETURN);
     keys.map(|&byte| if byte == b'\n' { RETURN } else { byte })
 }
 

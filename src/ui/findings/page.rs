@@ -73,7 +73,9 @@ fn meaning(verdict: &ClaimVerdict) -> &'static str {
         }
         ClaimVerdict::Measured => "Our own figure. There is no published one to judge it by.",
         ClaimVerdict::Published => "Only quoted, since we cannot run that program.",
-        ClaimVerdict::Inferred => "What the programs suggest where the record is lost. It is no fact.",
+        ClaimVerdict::Inferred => {
+            "What the programs suggest where the record is lost. It is no fact."
+        }
         ClaimVerdict::NotRun => "It needs an original that is not imported.",
     }
 }

@@ -71,7 +71,8 @@ pub fn of_sargon(
             let id = format!("game-{game}-minutes");
             (report.findings).push(time_used(id, claim, replay.minutes(ply), sargon.edition));
         }
-        let asked = "Sargon is asked for each of its moves after the first, which came from its book.";
+        let asked =
+            "Sargon is asked for each of its moves after the first, which came from its book.";
         report.sections.extend([
             replay.summary(Section::new(title).say(asked)),
             replay.moves(format!("Game {game}: the moves that differ"), &plies),
@@ -98,7 +99,10 @@ fn sargon_repeats(replay: &Replay, game: usize, published: &Published) -> Vec<Fi
     let Some(((turn, usual), (_, deeper))) = at(ply).zip(at(raised.ply)) else {
         return vec![all];
     };
-    let claim = format!("Game {game}: move {} needs ply {}", raised.number, raised.ply);
+    let claim = format!(
+        "Game {game}: move {} needs ply {}",
+        raised.number, raised.ply
+    );
     let played = Some(turn.played);
     let verdict = ClaimVerdict::exact(deeper.best == played && usual.best != played);
     let [usual, deeper] = [usual, deeper].map(|answer| choice(&turn.before, answer));
@@ -150,13 +154,22 @@ pub fn of_rival(
             let total = replay.turns.iter().filter(is_late).count();
             let missed = replay.differing(level).filter(is_late).count();
             let claim = format!("Game {game}: {title} repeats, from move {first}");
-            Finding::new(format!("{id}-late"), claim, ClaimVerdict::exact(missed == 0))
-                .published(format!("{total} moves"))
-                .count(total - missed, total)
+            Finding::new(
+                format!("{id}-late"),
+                claim,
+                ClaimVerdict::exact(missed == 0),
+            )
+            .published(format!("{total} moves"))
+            .count(total - missed, total)
         }));
         let claim = format!("Game {game}: {title}'s time at level {level}");
         let minutes = replay.minutes(level);
-        (report.findings).push(time_used(format!("{id}-minutes"), claim, minutes, entrant.edition));
+        (report.findings).push(time_used(
+            format!("{id}-minutes"),
+            claim,
+            minutes,
+            entrant.edition,
+        ));
         report.sections.extend([
             replay.summary(Section::new(heading).say(&rival.asked)),
             replay.moves(format!("Game {game}: where {title} differs"), &[level]),
@@ -167,7 +180,9 @@ pub fn of_rival(
         let finding = Finding::not_run(name, claim).published(format!("{moves} moves"));
         let expected: usize = rival.trials.iter().map(|trial| trial.repeats).sum();
         report.findings.push(match entrant {
-            Some(_) => (finding.judged(ClaimVerdict::exact(repeated == expected))).count(repeated, moves),
+            Some(_) => {
+                (finding.judged(ClaimVerdict::exact(repeated == expected))).count(repeated, moves)
+            }
             None => finding,
         });
     }

@@ -45,7 +45,13 @@ impl Lost {
     fn fillings(&self, record: &Game) -> Vec<Game> {
         let (start, mut found) = (record.first(self.plies().start), Vec::new());
         let score = &record.moves()[self.plies().start..];
-        fill(start.position(), score, self.plies().len(), &mut Vec::new(), &mut found);
+        fill(
+            start.position(),
+            score,
+            self.plies().len(),
+            &mut Vec::new(),
+            &mut found,
+        );
         let continued = |moves: Vec<Move>| {
             let mut game = start.clone();
             moves.into_iter().for_each(|step| game.play(step));
@@ -57,13 +63,20 @@ impl Lost {
     fn spell(&self, game: &Game) -> String {
         let whites = game.plies().skip(self.plies().start).step_by(2);
         let moves = (self.first..=self.last).zip(whites);
-        let words = moves.map(|(number, (before, step))| format!("{number}. {}", san(&before, step)));
+        let words =
+            moves.map(|(number, (before, step))| format!("{number}. {}", san(&before, step)));
         Vec::from_iter(words).join(" ")
     }
 }
 
 /// `score` goes on from `position`, and White's moves among its first `gap` plies are unknown.
-fn fill(position: &Chess, score: &[Move], gap: usize, line: &mut Vec<Move>, found: &mut Vec<Vec<Move>>) {
+fn fill(
+    position: &Chess,
+    score: &[Move],
+    gap: usize,
+    line: &mut Vec<Move>,
+    found: &mut Vec<Vec<Move>>,
+) {
     if gap == 0 {
         let end = (score.iter()).try_fold(position.clone(), |now, &step| after(&now, step));
         return found.extend(end.map(|_| line.clone()));
@@ -103,7 +116,8 @@ fn as_written(position: &Chess, recorded: Move) -> Option<Move> {
         step.is_capture() == recorded.is_capture() && step.promotion() == recorded.promotion()
     });
     let same = moves.iter().find(|step| step.from() == recorded.from());
-    same.or(moves.first().filter(|_| recorded.role() != Role::Pawn)).copied()
+    same.or(moves.first().filter(|_| recorded.role() != Role::Pawn))
+        .copied()
 }
 
 struct Judged {
@@ -115,13 +129,18 @@ struct Judged {
 impl Judged {
     /// Both programs at their best-fitting levels count alike. White's other levels break ties.
     fn support(&self) -> (usize, usize) {
-        (self.agreed.iter().take(2).sum(), self.agreed.iter().skip(2).sum())
+        (
+            self.agreed.iter().take(2).sum(),
+            self.agreed.iter().skip(2).sum(),
+        )
     }
 }
 
 pub fn infer(lab: &mut Lab, report: &mut Report, published: &Published) -> Result<()> {
     let lost = &published.lost;
-    let Lost { game, first, last, .. } = lost;
+    let Lost {
+        game, first, last, ..
+    } = lost;
     let claim = format!("Game {game}: White's moves {first} to {last}");
     let finding = Finding::not_run("lost-moves", claim).published("lost");
     let Some([white, black]) = super::both(lab, [&lost.white, &lost.black])? else {
@@ -130,18 +149,27 @@ pub fn infer(lab: &mut Lab, report: &mut Report, published: &Published) -> Resul
     };
     let mut programs = vec![black.spec];
     for level in &lost.white_levels {
-        programs.push(white.spec.clone().with(white.spec.entry().levels.setting, level)?);
+        programs.push(
+            white
+                .spec
+                .clone()
+                .with(white.spec.entry().levels.setting, level)?,
+        );
     }
     let record = &published.game(*game).game;
     let mut judged = judge(lab, &programs, lost, lost.fillings(record))?;
     judged.sort_by_key(|filling| Reverse(filling.support()));
 
-    let best = judged.iter().take_while(|other| other.support() == judged[0].support());
+    let best = judged
+        .iter()
+        .take_while(|other| other.support() == judged[0].support());
     let best = Vec::from_iter(best.map(|filling| lost.spell(&filling.game))).join(", or ");
     (report.findings).push(finding.judged(ClaimVerdict::Inferred).ours(best));
 
     let guess = record.first(lost.plies().end);
-    let rejoin = judged.iter().filter(|filling| filling.game.position().board() == guess.position().board());
+    let rejoin = judged
+        .iter()
+        .filter(|filling| filling.game.position().board() == guess.position().board());
     let rows = (1..).zip(&judged).filter_map(|(rank, filling)| {
         let is_guess = filling.game.moves() == guess.moves();
         let mut cells = vec![rank.to_string(), lost.spell(&filling.game)];
@@ -165,7 +193,11 @@ pub fn infer(lab: &mut Lab, report: &mut Report, published: &Published) -> Resul
         .table(&["rank", "White's moves"], rows);
     (section.columns).extend(programs.iter().map(|spec| {
         let (entry, setting) = (spec.entry(), spec.entry().levels.setting);
-        format!("{} {}", entry.title, spec.value(setting).unwrap_or_default())
+        format!(
+            "{} {}",
+            entry.title,
+            spec.value(setting).unwrap_or_default()
+        )
     }));
     section.columns.push("remark".to_owned());
     report.sections.push(section);
@@ -184,11 +216,17 @@ fn judge(
     let mut questions = Vec::new();
     for filling in &fillings {
         for (program, ply) in (0..programs.len()).flat_map(|p| plies(p).map(move |ply| (p, ply))) {
-            places.entry((program, &filling.moves()[..ply])).or_insert_with(|| {
-                let (game, limits) = (filling.first(ply), in_a_game());
-                questions.push(Question { program, game, limits });
-                questions.len() - 1
-            });
+            places
+                .entry((program, &filling.moves()[..ply]))
+                .or_insert_with(|| {
+                    let (game, limits) = (filling.first(ply), in_a_game());
+                    questions.push(Question {
+                        program,
+                        game,
+                        limits,
+                    });
+                    questions.len() - 1
+                });
         }
     }
     let answers = lab.ask("The lost moves", programs, questions)?;
@@ -196,9 +234,14 @@ fn judge(
         let (moves, game) = (game.moves(), game.clone());
         let agreed = (0..programs.len()).map(|program| {
             let answer = |ply: usize| answers[places[&(program, &moves[..ply])]].best;
-            plies(program).filter(|&ply| answer(ply) == Some(moves[ply])).count()
+            plies(program)
+                .filter(|&ply| answer(ply) == Some(moves[ply]))
+                .count()
         });
-        Judged { game, agreed: agreed.collect() }
+        Judged {
+            game,
+            agreed: agreed.collect(),
+        }
     });
     Ok(judged.collect())
 }

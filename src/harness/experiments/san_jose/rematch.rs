@@ -22,7 +22,11 @@ pub struct Rematch {
 }
 
 pub fn play(lab: &mut Lab, report: &mut Report, published: &Published) -> Result<()> {
-    let Rematch { game: number, white, black } = &published.rematch;
+    let Rematch {
+        game: number,
+        white,
+        black,
+    } = &published.rematch;
     let record = &published.game(*number).game;
     let plies = record.moves().len();
     let claim = format!("Game {number}, played again with no help");
@@ -32,13 +36,21 @@ pub fn play(lab: &mut Lab, report: &mut Report, published: &Published) -> Result
         return Ok(());
     };
     let (game, ending) = play_out(&players)?;
-    let same = (game.moves().iter().zip(record.moves())).take_while(|(ours, theirs)| ours == theirs);
+    let same =
+        (game.moves().iter().zip(record.moves())).take_while(|(ours, theirs)| ours == theirs);
     let same = same.count();
     let parting = parting(&game, record, same);
     let finding = finding.judged(ClaimVerdict::claim(same == plies));
-    (report.findings).push(finding.ours(format!("follows {}", out_of(same, plies))).value(same as f64));
+    (report.findings).push(
+        finding
+            .ours(format!("follows {}", out_of(same, plies)))
+            .value(same as f64),
+    );
     let [white, black] = players.map(|player| player.label);
-    let moves = spell_line(game.start(), game.moves().iter().copied().map(UciMove::from_standard));
+    let moves = spell_line(
+        game.start(),
+        game.moves().iter().copied().map(UciMove::from_standard),
+    );
     report.sections.push(
         Section::new(format!("Game {number}, played again"))
             .say(format!(

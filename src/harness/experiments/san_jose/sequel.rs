@@ -35,14 +35,21 @@ pub fn compare(
     // One ply more than Sargon played at shows that it could afford no more.
     let old = minutes_by_ply(lab, sargon, ply + 1, published)?;
     let new = minutes_by_ply(lab, &second, claimed, published)?;
-    let reach = |minutes: &[f64]| minutes.iter().take_while(|&&used| used <= allowed_minutes()).count();
+    let reach = |minutes: &[f64]| {
+        minutes
+            .iter()
+            .take_while(|&&used| used <= allowed_minutes())
+            .count()
+    };
     let (old_reach, new_reach) = (reach(&old), reach(&new));
     let verdict = ClaimVerdict::claim(new_reach >= sequel.factor as usize * old_reach);
     let ours = format!("{new_reach} plies to {old_reach}");
     (report.findings).push(finding.judged(verdict).ours(ours).value(new_reach as f64));
 
-    let shown = |minutes: Option<&f64>| minutes.map_or("-".to_owned(), |used| format!("{used:.0} min"));
-    let rows = (0..new.len()).map(|at| vec![(at + 1).to_string(), shown(old.get(at)), shown(new.get(at))]);
+    let shown =
+        |minutes: Option<&f64>| minutes.map_or("-".to_owned(), |used| format!("{used:.0} min"));
+    let rows =
+        (0..new.len()).map(|at| vec![(at + 1).to_string(), shown(old.get(at)), shown(new.get(at))]);
     report.sections.push(
         Section::new("How far Sargon II sees")
             .say(format!(
@@ -73,5 +80,8 @@ fn minutes_by_ply(
     let plies = Vec::from_iter(1..=deepest);
     let replay = Replay::run(lab, &stage, &entrant.spec, &plies, turns.collect())?;
     let share = MOVES_IN_THE_CONTROL / replay.turns.len() as f64;
-    Ok(replay.levels().map(|ply| share * replay.minutes(ply)).collect())
+    Ok(replay
+        .levels()
+        .map(|ply| share * replay.minutes(ply))
+        .collect())
 }

@@ -66,11 +66,19 @@ pub fn play(
             .count(ahead.count() + 1, field.len()),
     );
     let ranking = standings.ranking();
-    let places = ranking.iter().filter_map(|&player| Some(&field[player].place?.place));
+    let places = ranking
+        .iter()
+        .filter_map(|&player| Some(&field[player].place?.place));
     report.findings.push(
-        Finding::new("order", "The places of 1978, in our order", ClaimVerdict::Measured)
-            .published(listed(field.iter().filter_map(|seat| Some(&seat.place?.place))))
-            .ours(listed(places)),
+        Finding::new(
+            "order",
+            "The places of 1978, in our order",
+            ClaimVerdict::Measured,
+        )
+        .published(listed(
+            field.iter().filter_map(|seat| Some(&seat.place?.place)),
+        ))
+        .ours(listed(places)),
     );
     report.sections.extend([
         crosstable(field, &standings, games),
@@ -81,14 +89,24 @@ pub fn play(
 
 fn real_standings(field: &[Seat], ranking: &[usize], published: &Published) -> Section {
     let rows = published.standings.iter().map(|place| {
-        let is_its = |&player: &usize| field[player].place.is_some_and(|own| own.name == place.name);
+        let is_its = |&player: &usize| {
+            field[player]
+                .place
+                .is_some_and(|own| own.name == place.name)
+        };
         let ours = match (ranking.iter().position(is_its), &place.program) {
             (Some(rank), _) => (rank + 1).to_string(),
             (None, Some(_)) => "not run".to_owned(),
             (None, None) => "no image".to_owned(),
         };
         let (name, remark) = (place.name.clone(), place.remark.clone().unwrap_or_default());
-        vec![place.place.clone(), name, place.points.to_string(), ours, remark]
+        vec![
+            place.place.clone(),
+            name,
+            place.points.to_string(),
+            ours,
+            remark,
+        ]
     });
     Section::new("The real standings")
         .say(
