@@ -148,6 +148,16 @@ fn no_name_is_taken_away() {
     }
 }
 
+const LISTS_OF_COMMANDS: [&str; 7] = [
+    "Commands",
+    "Experiments",
+    "Play",
+    "Test and compare",
+    "Study and teach",
+    "Machines and originals",
+    "Set up",
+];
+
 fn commands(user: &User, command: &str, found: &mut BTreeSet<String>) {
     let help = user.output(&words(&format!("{command} -h")));
     found.insert(format!("relive{command}"));
@@ -159,7 +169,7 @@ fn commands(user: &User, command: &str, found: &mut BTreeSet<String>) {
             let mut names = names.peekable();
             match (heading, *names.peek().unwrap()) {
                 ("Examples", _) | (_, "help") => {}
-                ("Commands" | "Experiments", name) => {
+                (_, name) if LISTS_OF_COMMANDS.contains(&heading) => {
                     commands(user, &format!("{command} {name}"), found);
                 }
                 _ => {

@@ -34,6 +34,23 @@ fn every_man_page_that_is_named_is_written() {
     for name in named {
         let page = user.read(&format!("{name}.1"));
         assert!(page.contains(env!("CARGO_PKG_VERSION")), "{name}");
-        assert!(page.contains("Example"), "{name}");
+        assert!(page.contains(".SH EXAMPLES\n.nf\n"), "{name}");
+        assert!(!page.contains("EXTRA"), "{name}");
     }
+}
+
+#[test]
+fn the_help_groups_every_command_once_within_80_columns() {
+    let user = User::new();
+    let help = user.output(&["--help"]);
+    let man = user.output(&["man"]).replace("\\-", "-");
+    for name in man.lines().filter_map(|line| line.strip_prefix("relive-")?.strip_suffix("(1)")) {
+        let is_its_line = |line: &&str| line.starts_with(&format!("  {name} "));
+        assert_eq!(help.lines().filter(is_its_line).count(), 1, "{name}");
+    }
+    let (_, play) = help.split_once("Play:\n").unwrap();
+    for line in play.split("\n\n").next().unwrap().lines() {
+        assert!(line.contains("  Play "), "this is no way to play: {line}");
+    }
+    assert!(help.lines().all(|line| line.chars().count() <= 80), "{help}");
 }

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
+use clap_mangen::roff::{Roff, roman};
 
 use super::{CommandLine, Status};
 use crate::host;
@@ -43,20 +44,35 @@ pub fn man(args: Man) -> Result<Status> {
                 .with_context(|| format!("cannot write to {}", folder.display()))?;
             write_pages(&command, &folder)?;
         }
-        None => page(&command).render(&mut host::stdout())?,
+        None => host::stdout().write_all(&page(&command)?)?,
     }
     Ok(Status::Done)
 }
 
-/// Left to itself, a subcommand's page has that command's last word for its footer.
-fn page(command: &clap::Command) -> clap_mangen::Man {
-    clap_mangen::Man::new(command.clone()).source(concat!("relive ", env!("CARGO_PKG_VERSION")))
+fn man_page(command: Command) -> clap_mangen::Man {
+    // Left to itself, a subcommand's page has that command's last word for its footer.
+    clap_mangen::Man::new(command).source(concat!("relive ", env!("CARGO_PKG_VERSION")))
 }
 
-fn write_pages(command: &clap::Command, folder: &Path) -> Result<()> {
-    let (page, mut roff) = (page(command), Vec::new());
-    page.render(&mut roff)?;
-    write_atomically(&folder.join(page.get_filename()), &roff)?;
+/// clap_mangen would head the examples EXTRA, and run them together as a paragraph.
+fn page(command: &Command) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    man_page(command.clone().after_help(None)).render(&mut text)?;
+    let Some(help) = command.get_after_help().map(ToString::to_string) else {
+        return Ok(text);
+    };
+    let mut examples = Roff::new();
+    examples.control("SH", ["EXAMPLES"]).control("nf", []);
+    for line in help.lines().filter(|line| !line.starts_with("Example")) {
+        examples.text([roman(line.strip_prefix("  ").unwrap_or(line))]);
+    }
+    examples.control("fi", []).to_writer(&mut text)?;
+    Ok(text)
+}
+
+fn write_pages(command: &Command, folder: &Path) -> Result<()> {
+    let name = man_page(command.clone()).get_filename();
+    write_atomically(&folder.join(name), &page(command)?)?;
     (command.get_subcommands()).try_for_each(|command| write_pages(command, folder))
 }
 

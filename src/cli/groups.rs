@@ -1,0 +1,41 @@
+//! The list of commands in `relive --help`, in groups. clap itself has one heading for them all.
+
+use clap::Command;
+
+/// The first group takes every command that no other names, which is one for each program.
+const GROUPS: [(&str, &[&str]); 5] = [
+    ("Play", &[]),
+    (
+        "Test and compare",
+        &["solve", "suite", "diff", "match", "reproduce", "uci", "perft"],
+    ),
+    (
+        "Study and teach",
+        &["explain", "annotate", "debug", "asm", "edit", "grade"],
+    ),
+    ("Machines and originals", &["kim1", "pokes", "roms"]),
+    ("Set up", &["man", "completions"]),
+];
+
+pub fn grouped(command: Command) -> Command {
+    let group_of = |name| GROUPS.iter().position(|(_, names)| names.contains(&name));
+    let width = (command.get_subcommands().map(|one| one.get_name().len())).max();
+    let (width, styles) = (width.unwrap_or(0), command.get_styles());
+    let (header, literal) = (styles.get_header(), styles.get_literal());
+    let mut list = String::new();
+    for (index, (heading, _)) in GROUPS.iter().enumerate() {
+        list += &format!("{header}{heading}:{header:#}\n");
+        for one in command.get_subcommands() {
+            let (name, about) = (one.get_name(), one.get_about().cloned().unwrap_or_default());
+            if group_of(name).unwrap_or(0) == index {
+                list += &format!("  {literal}{name:width$}{literal:#}  {about}\n");
+            }
+        }
+        list.push('\n');
+    }
+    let template = format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{list}\
+         {header}Options:{header:#}\n{{options}}{{after-help}}"
+    );
+    command.help_template(template)
+}
