@@ -45,7 +45,7 @@ fn closing_fault(digits: &str, records: usize) -> Option<String> {
         Ok([_, rest @ ..]) if *rest == [count, count].concat() => None,
         Ok([_, rest @ ..]) if *rest == [count, sum(&count).to_be_bytes()].concat() => None,
         Ok(&[_, high, low, ..]) if [high, low] != count => Some(format!(
-            "its last record counts {} records, but the tape has {records}",
+            "its last record gives a count of {}, and the tape has {records}",
             u16::from_be_bytes([high, low])
         )),
         _ => Some("its last record is cut short or has a bad checksum".into()),

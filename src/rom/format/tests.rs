@@ -67,8 +67,8 @@ fn a_long_tape_may_close_with_a_checksum_or_with_its_count_again() {
 fn sound_records_load_however_the_tape_ends() {
     for (ending, remark) in [
         ("", "cut off"),
-        (";0000020002", "counts 2 records, but the tape has 1"),
-        (";0000000000", "counts 0 records"),
+        (";0000020002", "count of 2, and the tape has 1"),
+        (";0000000000", "count of 0"),
         (";0000010000", "bad checksum"),
         (";00", "cut short"),
     ] {
