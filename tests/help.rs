@@ -44,7 +44,10 @@ fn the_help_groups_every_command_once_within_80_columns() {
     let user = User::new();
     let help = user.output(&["--help"]);
     let man = user.output(&["man"]).replace("\\-", "-");
-    for name in man.lines().filter_map(|line| line.strip_prefix("relive-")?.strip_suffix("(1)")) {
+    for name in man
+        .lines()
+        .filter_map(|line| line.strip_prefix("relive-")?.strip_suffix("(1)"))
+    {
         let is_its_line = |line: &&str| line.starts_with(&format!("  {name} "));
         assert_eq!(help.lines().filter(is_its_line).count(), 1, "{name}");
     }
@@ -52,5 +55,8 @@ fn the_help_groups_every_command_once_within_80_columns() {
     for line in play.split("\n\n").next().unwrap().lines() {
         assert!(line.contains("  Play "), "this is no way to play: {line}");
     }
-    assert!(help.lines().all(|line| line.chars().count() <= 80), "{help}");
+    assert!(
+        help.lines().all(|line| line.chars().count() <= 80),
+        "{help}"
+    );
 }

@@ -7,7 +7,15 @@ const GROUPS: [(&str, &[&str]); 5] = [
     ("Play", &[]),
     (
         "Test and compare",
-        &["solve", "suite", "diff", "match", "reproduce", "uci", "perft"],
+        &[
+            "solve",
+            "suite",
+            "diff",
+            "match",
+            "reproduce",
+            "uci",
+            "perft",
+        ],
     ),
     (
         "Study and teach",

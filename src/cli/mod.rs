@@ -9,6 +9,7 @@ mod edit;
 mod explain;
 mod flags;
 mod grade;
+mod groups;
 mod kim1;
 mod manual;
 mod matches;
@@ -25,7 +26,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::host::{self, is_closed_pipe};
 use crate::support::text::{is_control, printable_lines};
@@ -102,7 +103,8 @@ fn report(error: anyhow::Error) -> Status {
 
 /// A status if clap has had the last word: help, the version or a mistake.
 fn parse() -> Result<Result<CommandLine, Status>> {
-    let mut error = match CommandLine::try_parse_from(host::arguments()) {
+    let matches = groups::grouped(CommandLine::command()).try_get_matches_from(host::arguments());
+    let mut error = match matches.and_then(|matches| CommandLine::from_arg_matches(&matches)) {
         Ok(command_line) => return Ok(Ok(command_line)),
         Err(error) => error,
     };

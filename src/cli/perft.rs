@@ -17,7 +17,7 @@ Examples:
   relive perft startpos 5
   relive perft '4k3/8/8/8/8/8/8/4K2R w K - 0 1' 3 --divide";
 
-/// Count the lines of legal moves from a position, with Atlas's move generator
+/// Count the lines of legal moves, with Atlas's generator
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -57,6 +57,13 @@ pub struct Iteration {
     pub cycles: Option<u64>,
 }
 
+impl Iteration {
+    /// A guest that has proved a mate raises its depth to this, and its record keeps that.
+    pub const MATE_DEPTH: u32 = 31;
+    /// Where such a guest begins.
+    pub const FIRST_DEPTH: u32 = 2;
+}
+
 impl Answer {
     pub fn empty(outcome: Outcome) -> Self {
         Self {

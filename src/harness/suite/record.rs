@@ -45,6 +45,18 @@ pub struct Iteration {
 }
 
 impl Record {
+    /// An iteration's depth for a reader: `4`, or `4 (mate)` in place of the guest's code for that.
+    pub fn depth_in_words(&self, index: usize) -> String {
+        let depth = self.iterations[index].depth;
+        match depth == program::Iteration::MATE_DEPTH && self.edition != EditionKind::Native {
+            true => format!(
+                "{} (mate)",
+                program::Iteration::FIRST_DEPTH as usize + index
+            ),
+            false => depth.to_string(),
+        }
+    }
+
     pub fn new(problem: &Problem, entrant: &Entrant, answer: &Answer) -> Self {
         Self {
             id: problem.id.clone(),

@@ -13,9 +13,8 @@ use crate::machine::{Cycles, Machine, Probes};
 use crate::program::emulated::EmulatedSearch;
 use crate::program::{Answer, Event, Flow, Iteration, Outcome, Progress};
 
-/// The depth to which the routine raises the root when it has proved a mate.
-pub const MATE_DEPTH: u32 = 31;
-const FIRST_DEPTH: u32 = 2;
+pub const MATE_DEPTH: u32 = Iteration::MATE_DEPTH;
+const FIRST_DEPTH: u32 = Iteration::FIRST_DEPTH;
 pub const WIN: i32 = 63;
 
 /// Where the routine returns to, and the save area that a caller must provide.
@@ -27,14 +26,6 @@ const SAVE_AREA: u32 = 0xF100;
 pub struct Horizon {
     pub depth: u32,
     pub cycles: Cycles,
-}
-
-/// The depth that an iteration set out for, from the one that its record has.
-pub fn look_ahead(depth: u32, iterations_before: usize) -> u32 {
-    match depth {
-        MATE_DEPTH => FIRST_DEPTH + iterations_before as u32,
-        depth => depth,
-    }
 }
 
 /// One call of the routine.

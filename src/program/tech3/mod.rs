@@ -26,8 +26,8 @@ use crate::asm::Isa;
 use crate::chess::{Game, balance};
 use crate::machine::{Clock, Cycles};
 use crate::rom::{EditionKind, Rom};
+pub use driver::MATE_DEPTH;
 use driver::{Driver, Horizon, WIN};
-pub use driver::{MATE_DEPTH, look_ahead};
 use layout::Layout;
 
 pub static ROM: Rom = Rom {

@@ -18,12 +18,20 @@ impl Layout for JsonLines {
 /// The fields of the record, with the last depth in place of the iterations.
 pub struct Csv;
 
+const COLUMNS: &str =
+    "id,fen,program,edition,outcome,move,san,solved,score,arcs,cycles,machine_seconds,depth";
+
+fn has_hashes(run: &Run) -> bool {
+    (run.entrants.iter()).any(|entrant| entrant.spec.hash().is_some())
+}
+
 impl Layout for Csv {
-    fn opening(&self, _: &Run) -> Result<String> {
-        Ok("id,fen,program,edition,outcome,move,san,solved,score,arcs,cycles,machine_seconds,depth\n".into())
+    fn opening(&self, run: &Run) -> Result<String> {
+        let hash = if has_hashes(run) { ",hash" } else { "" };
+        Ok(format!("{COLUMNS}{hash}\n"))
     }
 
-    fn row(&mut self, _: &Run, row: &Row, _: &[Option<Difference>]) -> Result<String> {
+    fn row(&mut self, run: &Run, row: &Row, _: &[Option<Difference>]) -> Result<String> {
         let mut csv = csv::Writer::from_writer(Vec::new());
         for record in &row.records {
             csv.serialize((
@@ -32,6 +40,7 @@ impl Layout for Csv {
                 (record.solved, record.score, record.arcs, record.cycles),
                 record.machine_seconds,
                 record.iterations.last().map(|last| last.depth),
+                Vec::from_iter(has_hashes(run).then_some(&record.hash)),
             ))?;
         }
         Ok(String::from_utf8(csv.into_inner()?)?)

@@ -70,19 +70,23 @@ fn in_words(row: &Row) -> String {
 
 fn iterations(problem: &Problem, record: &Record) -> Vec<Vec<String>> {
     let heading = ["depth", "move", "score", "p arcs", "q arcs", "cycles"].map(str::to_owned);
-    let rows = record.iterations.iter().map(|iteration| {
-        let best = problem.find_move(iteration.best.as_deref());
-        vec![
-            iteration.depth.to_string(),
-            best.map_or(figures::GAP.to_owned(), |best| {
-                chess::san(&problem.position, best)
-            }),
-            iteration.score.to_string(),
-            grouped(iteration.p_arcs),
-            grouped(iteration.q_arcs),
-            figures::count(iteration.cycles),
-        ]
-    });
+    let rows = record
+        .iterations
+        .iter()
+        .enumerate()
+        .map(|(index, iteration)| {
+            let best = problem.find_move(iteration.best.as_deref());
+            vec![
+                record.depth_in_words(index),
+                best.map_or(figures::GAP.to_owned(), |best| {
+                    chess::san(&problem.position, best)
+                }),
+                iteration.score.to_string(),
+                grouped(iteration.p_arcs),
+                grouped(iteration.q_arcs),
+                figures::count(iteration.cycles),
+            ]
+        });
     let heading = (!record.iterations.is_empty()).then(|| heading.to_vec());
     heading.into_iter().chain(rows).collect()
 }

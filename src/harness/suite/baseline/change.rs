@@ -1,7 +1,6 @@
 //! What differs between two records of one position.
 
 use super::super::Record;
-use super::super::record::Iteration;
 use super::{FailOn, Field, Gate};
 use crate::support::text::grouped;
 
@@ -62,8 +61,8 @@ pub fn between(old: &Record, new: &Record, gate: &Gate) -> Vec<Change> {
     ];
     let counts = pair.map(|r| Some(r.iterations.len()));
     // Only the first iteration that differs is told, since the counts are cumulative.
-    let first = (old.iterations.iter().zip(&new.iterations))
-        .map(|(old, new)| in_iteration([old, new], with_cycles))
+    let first = (0..old.iterations.len().min(new.iterations.len()))
+        .map(|index| in_iteration(pair, index, with_cycles))
         .find(|changes| !changes.is_empty());
     let iterations = (Change::of(Iterations, "iterations", counts, text).into_iter())
         .chain(first.unwrap_or_default())
@@ -71,10 +70,12 @@ pub fn between(old: &Record, new: &Record, gate: &Gate) -> Vec<Change> {
     changes.into_iter().flatten().chain(iterations).collect()
 }
 
-fn in_iteration(pair: [&Iteration; 2], with_cycles: bool) -> Vec<Change> {
+fn in_iteration(records: [&Record; 2], index: usize, with_cycles: bool) -> Vec<Change> {
+    let pair = records.map(|record| &record.iterations[index]);
+    let depths = records.map(|record| record.depth_in_words(index));
     let field = Field::Iterations;
     let changes = [
-        Change::of(field, "depth", pair.map(|i| Some(i.depth)), text),
+        Change::of(field, "depth", depths.clone().map(Some), text),
         Change::of(field, "move", pair.map(|i| i.best.as_ref()), text),
         Change::of(field, "score", pair.map(|i| Some(i.score)), text),
         Change::of(field, "p arcs", pair.map(|i| Some(i.p_arcs)), grouped),
@@ -82,7 +83,7 @@ fn in_iteration(pair: [&Iteration; 2], with_cycles: bool) -> Vec<Change> {
         Change::of(field, "cycles", pair.map(|i| i.cycles), grouped).filter(|_| with_cycles),
     ];
     let placed = |change: Change| Change {
-        name: format!("at depth {}: {}", pair[0].depth, change.name),
+        name: format!("at depth {}: {}", depths[0], change.name),
         ..change
     };
     changes.into_iter().flatten().map(placed).collect()
