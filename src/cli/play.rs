@@ -227,7 +227,7 @@ fn play_command() -> Command {
         .value_parser(flags::program)
         .required_unless_present("resume");
     GameFlags::augment_args(Command::new(PLAY).arg(program))
-        .about("Play any PROGRAM, an outside engine too, or go on with the last game")
+        .about("Play any PROGRAM or outside engine, or resume the last game")
         .after_help(
             "Examples:\n  relive play sargon:ply=3 --black\n  \
              relive play uci:cmd=stockfish,nodes=1000\n  relive play --resume",
