@@ -104,8 +104,7 @@ const OBSTACLES = {
 };
 
 for (const [words, obstruct] of Object.entries(OBSTACLES)) {
-  test(`"${words}" comes with a download that another browser takes`, async (given) => {
-    const { page, browser } = given;
+  test(`"${words}" offers a download, for another browser`, async ({ page, browser }) => {
     await page.addInitScript(obstruct);
     await open(page, SARGON);
     await exchange(page, "c4");
