@@ -18,5 +18,10 @@ export default defineConfig({
   plugins: [packed, viteSingleFile()],
   // A page that is opened from a file can start only classic workers.
   worker: { format: "iife" },
-  build: { outDir: "built/page", modulePreload: false, reportCompressedSize: false },
+  build: {
+    outDir: "built/page",
+    license: { fileName: "licenses.md" },
+    modulePreload: false,
+    reportCompressedSize: false,
+  },
 });

@@ -43,4 +43,7 @@ pub trait Observer {
     }
 
     fn event(&mut self, _event: Event) {}
+
+    /// Where a machine stands, just before each call of [`progress`](Self::progress).
+    fn program_counter(&mut self, _address: u32) {}
 }

@@ -28,6 +28,11 @@ impl From<Refusal> for JsValue {
     }
 }
 
+#[wasm_bindgen]
+pub fn version() -> String {
+    env!("CARGO_PKG_VERSION").to_owned()
+}
+
 /// A panic is only a trap to JavaScript, so its message is told first.
 #[wasm_bindgen(start)]
 fn start() {

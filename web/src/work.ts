@@ -80,6 +80,12 @@ function showWork(): void {
       fileButton("Add an archive", add),
       button("Download my work", downloadWork, { class: "primary" }),
     ),
+    h(
+      "p",
+      { class: "colophon" },
+      `relive ${core.version()} is free software under the GNU GPL, version 3 or later. ` +
+        "Its board is lichess's chessground, and its editor is CodeMirror.",
+    ),
   );
 }
 

@@ -1,5 +1,6 @@
 // The address and the browser's storage: nothing of the reader's is lost.
 
+import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { exchange, moves, press, status, type } from "./game";
 import { downloaded, expect, open, reload, run, test } from "./page";
@@ -87,6 +88,19 @@ test("a tab keeps a text that it has not seen, when it writes its own", async ({
   const names = ["/files/mine.z80", "/files/mine-2.z80"];
   const texts = await first.evaluate((all) => all.map(window.relive.read), names);
   expect(texts).toEqual(["second", "first"]);
+});
+
+test("a game against an edited listing says when the listing changed", async ({ page }) => {
+  const listing = readFileSync(new URL("../../listings/sargon.z80", import.meta.url), "utf8");
+  const store = (text: string) => run(page, ["--version"], { "/files/mine.z80": text });
+  await open(page);
+  await store(listing);
+  await open(page, "#/play?program=sargon:ply=1,listing=mine.z80");
+  await exchange(page, "c4");
+  await store(listing.replace(/^SEARCH:/m, "SEARCH: NOP\n"));
+  await expect(status(page)).toContainText("file was changed");
+  await exchange(page, "a3");
+  await expectSavedGames(page, 1);
 });
 
 const OBSTACLES = {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { exchange, press } from "./game";
+import { exchange, moves, press } from "./game";
 import { expect, open, original, reload, run, test } from "./page";
 
 function card(page: Page, title: string) {
@@ -58,4 +58,12 @@ test("a click downloads an original", async ({ page }) => {
   await open(page, "#/originals");
   await press(page, "Download Microchess");
   await expect(card(page, "Microchess")).toContainText("Imported");
+});
+
+test("a link to a program without a replica waits for its original", async ({ page }) => {
+  await open(page, "#/play?program=chessmate:level=1&moves=d4&side=white");
+  await expect(page.locator(".catalogue li").first()).toContainText("Import it first");
+  await page.locator(".drop-zone [type=file]").setInputFiles(original("CHESSmate.hex"));
+  await page.getByRole("link", { name: "Play it" }).click();
+  await expect(moves(page)).toHaveText(["d4", /./]);
 });

@@ -77,7 +77,7 @@ test("a new game starts from any position, with either side", async ({ page }) =
   await open(page, "#/play?program=tech3:depth=4");
   await press(page, "New game");
   await page.getByText("From another position").click();
-  await page.getByLabel(/^FEN/).fill("8/8/8/8/8/8/8/8 w");
+  await page.getByLabel(/^FEN/).fill("8/8/8/8/8/8/8/8 w - -");
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("king");
   await page.getByLabel(/^FEN/).fill("wac:1");
   await page.getByLabel("Play Black").check();
@@ -117,7 +117,7 @@ test("Move now plays the best move so far, and the record says so", async ({ pag
 
 test("PGN goes in and out, and its text stays text", async ({ page }) => {
   const name = "<img src=x onerror=alert(1)>";
-  const text = `[White "${name}"]\r\n\r\n1. d4 *\r\n\r\n[White "B"]\r\n\r\n1. e4 {${name}} c5 *\r\n`;
+  const text = `[White "${name}"]\r\n\r\n1. d4 *\r\n\r\n[White "B"]\r\n[Black "C"]\r\n\r\n1. e4 {${name}} c5 *\r\n`;
   await open(page);
   await press(page, "Import");
   const file = { name: "club.pgn", mimeType: "text/plain", buffer: Buffer.from(text) };
@@ -129,7 +129,7 @@ test("PGN goes in and out, and its text stays text", async ({ page }) => {
   await expect(page.locator("img[src=x]")).toHaveCount(0);
   await press(page, "Export");
   const pgn = await downloaded(page, () => press(page, "Download"));
-  expect(pgn.toString()).toMatch(/1\. e4 .*c5 \*/s);
+  expect(pgn.toString()).toMatch(/1\. e4 .*c5\s\{\(up\sto\shere,\sthe\sgame\sB\s-\sC/s);
 });
 
 test("broken PGN is refused, and the game stays", async ({ page }) => {

@@ -9,6 +9,9 @@ use std::rc::Rc;
 use crate::host::clock::{SystemTime, system_time};
 use crate::host::files::{Kind, Metadata};
 
+/// Where relative paths start, unless a command is given another folder.
+pub const USUAL_FOLDER: &str = "/files";
+
 #[derive(Default)]
 struct Content {
     bytes: Vec<u8>,
@@ -23,7 +26,7 @@ thread_local! {
     static FILES: RefCell<BTreeMap<PathBuf, Shared>> = RefCell::default();
     /// Removed files that the page may still have.
     static REMOVED: RefCell<BTreeSet<PathBuf>> = RefCell::default();
-    static WORKING_FOLDER: RefCell<PathBuf> = RefCell::new("/files".into());
+    static WORKING_FOLDER: RefCell<PathBuf> = RefCell::new(USUAL_FOLDER.into());
 }
 
 /// Does `work` with relative paths starting in this folder.

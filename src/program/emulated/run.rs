@@ -180,6 +180,7 @@ fn drive<S: EmulatedSearch + ?Sized>(
         }
         if let Some(observer) = &mut observer {
             if now >= next_report {
+                observer.program_counter(search.machine().pc());
                 if observer.progress(&progress(setup, search)) == Flow::Stop {
                     break End::Interrupted;
                 }

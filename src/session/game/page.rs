@@ -1,13 +1,15 @@
 //! What the page asks of a game, and the terminal has no key for.
 
 use std::path::Path;
+use std::sync::PoisonError;
 
 use anyhow::Result;
 use shakmaty::Position;
 
 use super::opponent::Opponent;
-use super::{GameSession, record, saves};
+use super::{GameSession, Notice, record, saves};
 use crate::program::Spec;
+use crate::rom::Edition;
 
 impl GameSession {
     /// The file that holds the game, once it has one.
@@ -18,6 +20,12 @@ impl GameSession {
     /// What the record says after so many plies, such as that the host had to help.
     pub fn comment(&self, plies: usize) -> Option<&str> {
         self.pgn.comments.get(&plies).map(String::as_str)
+    }
+
+    /// The code that the program's machine runs, if it has one.
+    pub fn edition(&self) -> Option<Edition> {
+        let program = (self.opponent.program.lock()).unwrap_or_else(PoisonError::into_inner);
+        Some(program.emulated()?.setup().edition.clone())
     }
 
     /// The game goes on against other options, or in a new file against another program.
@@ -40,8 +48,24 @@ impl GameSession {
             self.player = self.position().turn();
             self.bottom = self.player;
         }
+        if record::player(&self.pgn).is_none() {
+            self.credit_players();
+        }
         self.resume(saves::Slot::default(), record::verdict(&self.pgn));
         self.save();
+    }
+
+    /// Saving names us as the players, so a comment keeps who made the moves so far.
+    fn credit_players(&mut self) {
+        let known = |name| self.pgn.tag(name).filter(|text| !text.starts_with('?'));
+        let (Some(white), Some(black)) = (known("White"), known("Black")) else {
+            return;
+        };
+        let credit = format!("up to here, the game {white} - {black}");
+        self.tell(Notice::Plain(format!("{credit}.")));
+        let plies = self.game().moves().len();
+        let comment = self.pgn.comments.entry(plies).or_default();
+        *comment = format!("{comment} ({credit})").trim_start().to_owned();
     }
 
     /// Plays on from an earlier position, in a new file.

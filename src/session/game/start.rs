@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use shakmaty::Color;
 
 use super::opponent::Opponent;
@@ -16,9 +16,6 @@ use crate::host::files::read_text;
 use crate::program::Spec;
 use crate::program::options::{Kind, Setting};
 use crate::program::pace::Speed;
-
-/// The fifty-move rule ends every game before this.
-const MAX_PLIES: usize = 12_000;
 
 pub enum Origin {
     /// A position, and moves from it in any notation.
@@ -47,10 +44,6 @@ impl Start {
                 let mut pgn = PgnGame::new(Game::new(parsed.position));
                 pgn.warnings = parsed.warnings;
                 for text in moves {
-                    ensure!(
-                        pgn.game.moves().len() < MAX_PLIES,
-                        "the game is longer than any can be"
-                    );
                     pgn.game.play(parse_move(pgn.game.position(), text)?);
                 }
                 self.session(pgn, None)?

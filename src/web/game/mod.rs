@@ -6,7 +6,7 @@ mod state;
 use std::cell::RefCell;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use shakmaty::{Color, Position};
 use wasm_bindgen::prelude::*;
@@ -23,7 +23,8 @@ use crate::session::game::{GameSession, Origin, Start};
 
 /// The page puts a reader's PGN file here.
 const UPLOADS: &str = "/tmp/pgn";
-const MAX_LISTED_GAMES: usize = 500;
+/// Over three times the longest game between masters. The view draws every move.
+const MAX_PLIES: usize = 2000;
 
 thread_local! {
     static SESSION: RefCell<Option<GameSession>> = const { RefCell::new(None) };
@@ -53,9 +54,15 @@ fn line(position: &str, moves: &str) -> Result<Origin> {
     })
 }
 
+fn check_length(plies: usize) -> Result<()> {
+    ensure!(plies <= MAX_PLIES, "it is longer than the page's limit of {MAX_PLIES} plies");
+    Ok(())
+}
+
 /// Without a side, the player has the one that is to move.
 #[wasm_bindgen]
 pub fn game_start(program: &str, position: &str, moves: &str, side: &str) -> Result<(), Refusal> {
+    check_length(moves.split_whitespace().count())?;
     let mut session = start(Some(program.parse()?), line(position, moves)?, None)?;
     session.player = match side {
         "" => session.position().turn(),
@@ -83,6 +90,7 @@ pub fn game_import(file: &str, number: usize, program: &str) -> Result<(), Refus
     let mut session = fs::within(Path::new(UPLOADS), || {
         open(None).or_else(|_| open(Some(program.parse()?)))
     })?;
+    check_length(session.game().moves().len())?;
     session.hold_as_read();
     SESSION.set(Some(session));
     Ok(())
@@ -90,10 +98,10 @@ pub fn game_import(file: &str, number: usize, program: &str) -> Result<(), Refus
 
 /// The first games of a file, for a list to choose from. A relative name is an upload.
 #[wasm_bindgen]
-pub fn pgn_games(file: &str) -> Result<JsValue, Refusal> {
+pub fn pgn_games(file: &str, most: usize) -> Result<JsValue, Refusal> {
     let read = || read_text(Path::new(file), pgn::MAX_FILE_BYTES);
     let text = fs::within(Path::new(UPLOADS), read)?;
-    let games = (pgn::Reader::new(&text).take(MAX_LISTED_GAMES)).map(|game| match game {
+    let games = (pgn::Reader::new(&text).take(most)).map(|game| match game {
         Ok(game) => json!({
             "white": game.tag("White"),
             "black": game.tag("Black"),

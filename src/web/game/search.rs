@@ -16,6 +16,7 @@ use crate::host::clock::{self, Instant};
 use crate::machine::segments;
 use crate::program::entry::ReadDisplay;
 use crate::program::{Answer, Event, Flow, Observer, Outcome, Progress};
+use crate::rom::Edition;
 use crate::web::{Refusal, tell, to_js};
 
 /// Real time between two messages to the page.
@@ -38,10 +39,15 @@ struct Sample {
     uci: Option<String>,
     digits: Option<Vec<u8>>,
     reading: Option<String>,
+    address: Option<u32>,
+    /// The address with its label, such as `0A3F PROBE+5`.
+    place: Option<String>,
 }
 
 struct Sampler {
     position: Chess,
+    edition: Option<Edition>,
+    address: Option<u32>,
     began: Instant,
     told_at: Instant,
     last: Progress,
@@ -61,6 +67,8 @@ impl Sampler {
             uci: progress.best.map(uci),
             reading: self.digits.as_deref().map(segments::code),
             digits: self.digits.clone(),
+            address: self.address,
+            place: (self.edition.as_ref().zip(self.address)).map(|(code, at)| code.describe(at)),
         }
     }
 
@@ -97,6 +105,10 @@ impl Observer for Sampler {
         INTERVAL
     }
 
+    fn program_counter(&mut self, address: u32) {
+        self.address = Some(address);
+    }
+
     fn event(&mut self, event: Event) {
         match event {
             Event::Iteration(pass) => {
@@ -121,6 +133,8 @@ pub fn game_think(program: &str, position: &str, moves: &str) -> Result<JsValue,
     let session = start(Some(program.parse()?), line(position, moves)?, None)?;
     let mut sampler = Sampler {
         position: session.position().clone(),
+        edition: session.edition(),
+        address: None,
         began: clock::now(),
         told_at: clock::now(),
         last: Progress::default(),

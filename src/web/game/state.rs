@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::with_session;
 use crate::chess::{balance, fen, san, uci};
+use crate::host::fs;
 use crate::program::options::{Kind, OFF, ON, Setting};
 use crate::program::pace::Speed;
 use crate::session::game::{GameSession, Notice, side_name};
@@ -57,15 +58,21 @@ fn opponent(session: &GameSession) -> Value {
     let (edition, remark) = opponent.provenance();
     let options = (spec.entry().settings.iter()).filter_map(|setting| option(session, setting));
     json!({
-        "program": spec.to_string(),
+        "program": relative(&spec.to_string()),
         "name": spec.entry().name,
         "title": opponent.name(),
-        "summary": opponent.options(),
+        "files": spec.files().filter_map(|(_, path)| fs::full_path(path)).collect::<Vec<_>>(),
+        "summary": relative(&opponent.options()),
         "edition": edition,
         "remark": remark,
         "level": spec.value(spec.entry().levels.setting),
         "options": options.collect::<Vec<_>>(),
     })
+}
+
+/// A saved game names its program's files by whole paths, and an address does not.
+fn relative(options: &str) -> String {
+    options.replace(&format!("={}/", fs::USUAL_FOLDER), "=")
 }
 
 /// None for the level, which has a menu of its own, and for what changes no move.

@@ -7,7 +7,7 @@ import { core } from "../core";
 import { Runner } from "../core/runner";
 import { button, type Child, fileButton, h, messageOf, show } from "../dom";
 import * as files from "../files";
-import { programs } from "../programs";
+import { type ProgramInfo, programs } from "../programs";
 import { href, type View } from "../router";
 import { droppedFiles, type NamedFile } from "./dropped";
 
@@ -37,6 +37,8 @@ class Originals implements View {
   private readonly offer = h("div", { class: "offer" });
   /** The original that another view has sent the reader for. */
   private needed: string | null = null;
+  /** The address of the game that waits for it. */
+  private game = new URLSearchParams();
 
   constructor(root: HTMLElement) {
     const take = (chosen: File[]) => this.import(chosen.map((file) => [file.name, file]));
@@ -57,8 +59,8 @@ class Originals implements View {
       h(
         "p",
         {},
-        "The authors' own programs are no part of this page. Import a file once, and it runs unmodified " +
-          "in place of our replica. It is recognised by its content, and stays in this browser.",
+        "The authors' own programs are no part of this page. Import a file once, and it runs " +
+          "unmodified. It is recognised by its content, and stays in this browser.",
       ),
       zone,
       this.activity.element,
@@ -84,14 +86,17 @@ class Originals implements View {
 
   open(given: URLSearchParams): void {
     this.needed = given.get("need");
+    this.game = new URLSearchParams(given.get("game") ?? "");
     this.draw();
-    this.list.querySelector(".is-needed")?.scrollIntoView({ block: "center" });
   }
 
   private draw(): void {
     const all: Original[] = core.originals();
+    const known = programs();
+    const isNeeded = ({ name }: Original) => Number(name.startsWith(this.needed ?? "?"));
+    all.sort((a, b) => isNeeded(b) - isNeeded(a));
     const hadFocus = this.list.contains(document.activeElement);
-    show(this.list, ...all.map((original) => this.card(original)));
+    show(this.list, ...all.map((original) => this.card(original, known)));
     if (hadFocus) document.querySelector("main")?.focus({ preventScroll: true });
     const absent = all.filter(({ download, isImported }) => download && !isImported);
     show(
@@ -106,26 +111,27 @@ class Originals implements View {
     );
   }
 
-  private card(original: Original): Child {
+  private card(original: Original, known: ProgramInfo[]): Child {
     const { name, title, credit, published, download, isImported, damage } = original;
-    const program = programs().find(({ machine }) => machine?.original === name);
+    const program = known.find(({ machine }) => machine?.original === name);
     const absence = program && !program.machine?.listing ? "Needed to play" : "Our replica runs";
     const state = damage ? "Damaged" : isImported ? "Imported" : program ? absence : "Not imported";
     const action = (label: string, work: () => void, title?: string) =>
       button(label, work, { "aria-label": `${label} ${original.title}`, title });
+    const isNeeded = name === this.needed;
+    const game = { program: program?.name, ...Object.fromEntries(isNeeded ? this.game : []) };
     const source = { href: published, target: "_blank", rel: "noreferrer" };
     return h(
       "li",
-      { class: `card${name === this.needed && !isImported ? " is-needed" : ""}` },
+      { class: `card${isNeeded ? " is-needed" : ""}` },
       h("h2", {}, title, h("span", { class: `badge${isImported ? " good" : ""}` }, state)),
       h("p", { class: "quiet" }, credit),
+      isNeeded && !isImported && h("p", {}, "It runs only from this original. Import it first."),
       damage && h("p", { class: "bad" }, damage),
       h(
         "footer",
         {},
-        isImported &&
-          program &&
-          h("a", { href: href("play", { program: program.name }) }, "Play it"),
+        isImported && program && h("a", { href: href("play", game) }, "Play it"),
         published.startsWith("https://") && h("a", source, "Where it is published"),
         !isImported && download && action("Download", () => this.download([original]), download),
         (isImported || damage) && action("Remove", () => this.run(["roms", "remove", name])),

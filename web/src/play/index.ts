@@ -5,9 +5,10 @@ import "./play.css";
 
 import { core } from "../core";
 import { h, messageOf, show } from "../dom";
+import * as files from "../files";
 import { announce } from "../notices";
 import { canRun, type ProgramInfo, programs } from "../programs";
-import { go, remember, type View } from "../router";
+import { go, href, remember, type View } from "../router";
 import { addressOf, isAddressOf, namesGame, openGame } from "./address";
 import { type Arrow, Board } from "./board";
 import { Game } from "./game";
@@ -15,7 +16,7 @@ import { MachinePanel } from "./machine";
 import { MoveList } from "./moves";
 import { askForGame } from "./new-game";
 import { OpponentCard } from "./opponent";
-import { downloadPgn, showExport, showHelp, showImport, showSavedGames } from "./records";
+import { annotate, downloadPgn, showExport, showHelp, showImport, showSavedGames } from "./records";
 import { latest, opposite, type Position } from "./state";
 import { nameplate, Table } from "./table";
 
@@ -55,6 +56,7 @@ class Play implements View {
     enter: (line) => this.enter(line),
     newGame: () => this.newGame(),
     playFromHere: () => this.begin(() => core.game_branch(this.ply)),
+    annotate,
     importGame: () => this.importGame(),
     exportGame: () => showExport(this.game.state, this.position.fen),
     savedGames: () =>
@@ -64,7 +66,8 @@ class Play implements View {
   private past?: number;
   /** The next address is a step for Back to return from. */
   private isStep = false;
-  private hasOpened = false;
+  /** The game must be read anew at the next visit. */
+  private isStale = true;
   private drawnBoard = "";
 
   constructor(
@@ -86,37 +89,55 @@ class Play implements View {
       h("div", { class: "aside" }, this.opponent.element, this.machine.element),
     );
     addEventListener("keydown", (event) => this.press(event));
+    files.watch((changes) => {
+      for (const [path] of changes) this.noticeFile(path);
+    });
     root.addEventListener("drop", ({ dataTransfer }) => {
       if (dataTransfer?.files[0]) this.importGame(dataTransfer.files[0]);
     });
   }
 
   open(given: URLSearchParams): void {
-    const { state } = this.game;
-    // Reading a game rewrites the address.
-    const [ply, speed, bottom] = ["ply", "speed", "bottom"].map((name) => given.get(name));
-    const isSame = this.hasOpened && (!namesGame(given) || isAddressOf(state, given));
-    const wasImported = this.programs.map(({ machine }) => machine?.isImported).join();
+    const isSame = !namesGame(given) || isAddressOf(this.game.state, given);
     this.programs = programs();
-    this.hasOpened = true;
     this.past = undefined;
-    try {
-      if (!isSame) {
-        this.game.change(() => {
-          openGame(given, this.usual.name);
-          if (speed) core.game_enter(`speed ${speed}`);
-          if (bottom && bottom !== core.game_state().bottom) core.game_enter("flip");
-        });
-      } else if (wasImported !== this.programs.map(({ machine }) => machine?.isImported).join()) {
-        this.game.change(() => core.game_set_program(state.opponent.program));
-      }
-    } catch (error) {
-      this.game.change(() => openGame(new URLSearchParams(), this.usual.name));
-      this.game.tell("refusal", `That game cannot be opened: ${messageOf(error)}.`);
+    const [name] = (given.get("program") ?? "").toLowerCase().split(":");
+    const absent = this.programs.find((info) => info.name === name && !canRun(info));
+    if (absent) {
+      // In place of this address, so that Back does not lead here again.
+      location.replace(href("originals", { need: absent.machine?.original, game: `${given}` }));
       return;
     }
-    if (ply && /^\d+$/.test(ply)) this.look(Number(ply));
+    const refusal = this.isStale || !isSame ? this.load(given) : undefined;
+    const ply = given.get("ply") ?? "";
+    if (refusal) this.game.tell("refusal", `That game cannot be opened: ${refusal}.`);
+    else if (/^\d+$/.test(ply)) this.look(Number(ply));
     else this.changed(false);
+  }
+
+  /** Opens the game of an address. If it cannot, it gives the cause, and the last game is back. */
+  private load(given: URLSearchParams): string | undefined {
+    const [speed, bottom] = [given.get("speed"), given.get("bottom")];
+    this.isStale = false;
+    try {
+      this.game.change(() => {
+        openGame(given, this.usual.name);
+        if (speed) core.game_enter(`speed ${speed}`);
+        if (bottom && bottom !== core.game_state().bottom) core.game_enter("flip");
+      });
+      return undefined;
+    } catch (error) {
+      this.game.change(() => openGame(new URLSearchParams(), this.usual.name));
+      return messageOf(error);
+    }
+  }
+
+  /** The game is read again when the code of its program changes, so that it says what runs. */
+  private noticeFile(path: string): void {
+    const isOriginal = path.startsWith(`${files.STORE}/originals/`);
+    if (!isOriginal && !this.game.state.opponent.files.includes(path)) return;
+    this.isStale = true;
+    if (!this.root.hidden) this.open(new URLSearchParams(location.hash.split("?")[1]));
   }
 
   private get ply(): number {

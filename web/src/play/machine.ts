@@ -7,6 +7,7 @@ import type { Search } from "./search";
 import type { GameState } from "./state";
 
 const SPEEDS = { authentic: "Period speed", "10x": "10×", max: "Full speed" };
+const ADDRESS_BITS = 16;
 const KEYS_SHOWN = 9;
 const CHANGES_SHOWN = 4;
 
@@ -31,30 +32,51 @@ export class MachinePanel {
 
   constructor(private readonly setSpeed: (speed: string) => void) {}
 
-  show(state: GameState, { machine }: ProgramInfo, search?: Search): void {
+  show(state: GameState, { machine, levels }: ProgramInfo, search?: Search): void {
     this.face.hidden = this.speedGroup.hidden = !machine;
     for (const speed of this.speeds) speed.ariaPressed = String(speed.value === state.speed);
     if (machine) show(this.face, ...face(machine, search));
-    show(this.figures, ...figures(machine?.name, search));
+    const usual = levels.find(({ value }) => value === state.opponent.level)?.seconds;
+    show(this.figures, ...figures(machine?.name, search), changes(search, usual));
   }
 }
 
 function face(machine: NonNullable<ProgramInfo["machine"]>, search?: Search): Child[] {
-  const lamp = h("span", { class: search?.isRunning ? "lamp lit" : "lamp" });
+  const cycles = `${grouped((search?.machineSeconds ?? 0) * machine.hertz)} cycles`;
   const rate = `${Number((machine.hertz / 1e6).toFixed(2))} million cycles a second`;
-  const plate = h("p", { class: "plate", title: rate }, machine.name, lamp);
-  if (!machine.hasDigits) {
-    const cycles = grouped((search?.machineSeconds ?? 0) * machine.hertz);
-    return [plate, h("p", { class: "counter" }, cycles), h("p", {}, "cycles of this search")];
-  }
+  const plate = h(
+    "p",
+    { class: "plate" },
+    h("b", {}, machine.name),
+    h("span", { title: rate }, cycles),
+    lamp(search?.isRunning),
+  );
+  return [plate, ...(machine.hasDigits ? display(search) : addressLamps(search))];
+}
+
+function lamp(isLit: unknown): Child {
+  return h("span", { class: isLit ? "lamp lit" : "lamp" });
+}
+
+function display(search?: Search): Child[] {
   const { digits: lit, reading } = search?.sample ?? {};
   const idle = search?.isRunning ? "trying moves" : "waiting for a move";
   const keys = (search?.keys ?? []).slice(-KEYS_SHOWN).map((key) => h("kbd", {}, key));
   return [
-    plate,
     digits(lit ?? Array(6).fill(0), `The display shows ${reading?.trim() || "nothing"}`),
     h("p", {}, search?.finding?.meaning ?? idle),
     h("p", { class: "keyed", title: "The keys that the operator pressed" }, ...keys),
+  ];
+}
+
+/** For a machine that shows no digits as it thinks: the program counter, as on a front panel. */
+function addressLamps(search?: Search): Child[] {
+  const { address, place } = search?.sample ?? {};
+  const bits = Array.from({ length: ADDRESS_BITS }, (_, bit) => lamp((address ?? 0) & (1 << bit)));
+  return [
+    h("p", { class: "address-lamps" }, ...bits.reverse()),
+    h("p", { class: "place" }, place ?? "––––"),
+    h("p", {}, search?.isRunning ? "where the program is" : "waiting for a move"),
   ];
 }
 
@@ -83,20 +105,28 @@ function figures(machine: string | undefined, search?: Search): Child[] {
     machine &&
       figure("Faster", ratio >= 2 && ratio < Infinity && `${grouped(ratio)}×`, "The ratio"),
   );
-  return [counts, times, changes(search)];
+  return [counts, times];
 }
 
-function changes(search?: Search): Child {
+/** `usual` is the mean machine seconds of a move at this level. */
+function changes(search?: Search, usual?: number): Child {
   const rows = (search?.changes ?? []).slice(-CHANGES_SHOWN).map((sample) => {
     const when = `after ${grouped(sample.arcs)} arcs`;
     return h("li", {}, h("b", {}, sample.san), h("span", {}, sample.score?.toString()), when);
   });
+  const wait = usual ? `At this level a move took about ${roughly(usual)}. ` : "";
   const absent = search?.finding?.isFromBook
     ? "From its stored opening, with no search."
-    : "Each better move that it finds is listed here.";
+    : `${wait}Each better move that it finds is listed here.`;
   return h(
     "ol",
     { class: "changes", "aria-label": "The latest changes of its mind" },
     ...(rows.length && !search?.finding?.isFromBook ? rows : [h("li", { class: "none" }, absent)]),
   );
+}
+
+function roughly(seconds: number): string {
+  if (seconds < 120) return `${Number(seconds.toPrecision(2))} s`;
+  if (seconds < 7200) return `${Math.round(seconds / 60)} minutes`;
+  return `${Math.round(seconds / 3600)} hours`;
 }

@@ -8,7 +8,7 @@ import type { GameState } from "./state";
 
 const UPLOADS = `${files.SCRATCH}/pgn`;
 const MAX_MEGABYTES = 32;
-const SAVED_GAMES_SHOWN = 200;
+const GAMES_SHOWN = 500;
 
 interface Listed {
   white?: string | null;
@@ -34,6 +34,10 @@ export function downloadPgn(state: GameState): void {
   download(`${state.opponent.name}.pgn`, core.game_pgn());
 }
 
+export function annotate(): void {
+  go("why", { annotate: core.game_pgn() });
+}
+
 export function showExport(state: GameState, fen: string): void {
   const copied = h("p", { class: "quiet", role: "status" });
   const part = (label: string, text: string, rows: number, ...more: Child[]) => {
@@ -51,10 +55,6 @@ export function showExport(state: GameState, fen: string): void {
     return h("div", { class: "export" }, h("h3", {}, label), area, h("footer", {}, ...actions));
   };
   const pgn = core.game_pgn();
-  const annotate = () => {
-    files.write(`${files.SCRATCH}/game.pgn`, pgn);
-    go("why", { annotate: `${files.SCRATCH}/game.pgn` });
-  };
   dialog(
     "Export and share",
     part(
@@ -89,9 +89,9 @@ export function showImport(open: Import, dropped?: File): void {
     }
   };
   const read = (name: string, content: string | Uint8Array) => {
-    for (const earlier of files.list(UPLOADS)) files.remove(earlier);
+    forgetUploads();
     files.write(`${UPLOADS}/${name}`, content);
-    const games: Listed[] = core.pgn_games(name);
+    const games: Listed[] = core.pgn_games(name, GAMES_SHOWN + 1);
     const choose = (index: number) => {
       open(name, index + 1);
       box.close();
@@ -104,7 +104,9 @@ export function showImport(open: Import, dropped?: File): void {
         {},
         button(h("span", {}, ...describe(game)), () => attempt(() => choose(index))),
       );
-    show(list, ...games.map(item));
+    const isCut = games.length > GAMES_SHOWN;
+    fault.textContent = isCut ? `These are the first ${GAMES_SHOWN} games of ${name}.` : "";
+    show(list, ...games.slice(0, GAMES_SHOWN).map(item));
     list.querySelector("button")?.focus();
   };
   const upload = async (file?: File) => {
@@ -130,7 +132,13 @@ export function showImport(open: Import, dropped?: File): void {
     ),
     list,
   );
+  box.addEventListener("close", forgetUploads);
   upload(dropped);
+}
+
+/** Every worker would get a copy of them. */
+function forgetUploads(): void {
+  for (const path of files.list(UPLOADS)) files.remove(path);
 }
 
 export function showSavedGames(present: string | null, resume: (path: string) => void): void {
@@ -139,7 +147,7 @@ export function showSavedGames(present: string | null, resume: (path: string) =>
   const fault = h("p", { class: "bad", role: "alert" });
   const item = (path: string) => {
     const name = path.split("/").pop() ?? path;
-    const [game = { error: `${name} is empty` }]: Listed[] = core.pgn_games(path);
+    const [game = { error: `${name} is empty` }]: Listed[] = core.pgn_games(path, 1);
     const open = () => {
       try {
         resume(path);
@@ -164,7 +172,7 @@ export function showSavedGames(present: string | null, resume: (path: string) =>
     );
     return row;
   };
-  const newest = paths.sort((a, b) => modified(b) - modified(a)).slice(0, SAVED_GAMES_SHOWN);
+  const newest = paths.sort((a, b) => modified(b) - modified(a)).slice(0, GAMES_SHOWN);
   const box = dialog(
     "Your games",
     h(

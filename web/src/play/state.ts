@@ -28,6 +28,8 @@ export interface Opponent {
   program: string;
   name: string;
   title: string;
+  /** The reader's listing or patch, by their paths. */
+  files: string[];
   summary: string;
   edition: string;
   remark: string;
@@ -68,6 +70,9 @@ export interface Sample {
   uci: string | null;
   digits: number[] | null;
   reading: string | null;
+  address: number | null;
+  /** The address with its label. */
+  place: string | null;
 }
 
 /** What the game needs to know of a search that has ended. */

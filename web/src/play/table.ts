@@ -9,6 +9,7 @@ export interface TableActions {
   enter(line: string): string | undefined;
   newGame(): void;
   playFromHere(): void;
+  annotate(): void;
   importGame(): void;
   exportGame(): void;
   savedGames(): void;
@@ -35,7 +36,7 @@ export class Table {
   });
   private readonly headline = h("b");
   private readonly messages = h("div", { class: "messages" });
-  private readonly offers: Record<"hurry" | "stop" | "again" | "branch", HTMLElement>;
+  private readonly offers: Record<"hurry" | "stop" | "again" | "branch" | "review", HTMLElement>;
   private readonly commands: Record<keyof typeof ICONS, HTMLElement>;
   readonly status: HTMLElement;
   readonly controls: HTMLElement;
@@ -63,6 +64,7 @@ export class Table {
       stop: button("Stop", () => game.stop()),
       again: button("Think again", () => game.thinkAgain()),
       branch: button("Play from here", actions.playFromHere),
+      review: button("Review", actions.annotate, { title: "What each program would have played" }),
     };
     const onsubmit = (event: SubmitEvent) => {
       event.preventDefault();
@@ -95,6 +97,7 @@ export class Table {
     this.headline.textContent = isPast ? "An earlier position" : this.situation();
     this.status.classList.toggle("is-over", !isPast && !!state.verdict);
     this.offers.branch.hidden = !isPast;
+    this.offers.review.hidden = isPast || !state.verdict || state.positions.length < 2;
     this.offers.again.hidden = isPast || !isPaused;
     this.offers.stop.hidden = !isThinking;
     this.offers.hurry.hidden = isPast || !isThinking || state.isSelfPlay || !!search?.isHint;
