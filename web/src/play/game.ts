@@ -58,16 +58,11 @@ export class Game {
     return word;
   }
 
-  /** Plays the best move so far, or stops if there is none. */
+  /** Plays the best move so far, as soon as there is one. Self-play just stops. */
   hurry(): void {
-    const { sample, isHint = false } = this.search ?? {};
     if (!this.isThinking) return;
-    if (!sample?.uci || this.state.isSelfPlay) {
-      this.stop();
-      return;
-    }
-    this.search?.stop();
-    this.accept({ outcome: "budget", note: null, arbiter: false, last: sample }, isHint);
+    if (this.state.isSelfPlay) this.stop();
+    else this.search?.hurry();
   }
 
   stop(): void {
@@ -119,7 +114,7 @@ export class Game {
   private think(isHint: boolean): void {
     this.search = new Search(this.runner, this.state, isHint, {
       changed: () => this.listener.searched(),
-      found: (finding) => this.accept(finding, isHint),
+      found: (decision) => this.accept(decision, isHint),
       failed: (cause) => this.fail(cause),
     });
     this.listener.changed(false);

@@ -241,8 +241,9 @@ class Play implements View {
     const subject = [position.fen, position.move?.uci, state.bottom, mover].join();
     if (subject !== this.drawnBoard) this.board.show(state, position, mover);
     this.drawnBoard = subject;
-    show(this.plates[0], ...nameplate(game, position, opposite(state.bottom)));
-    show(this.plates[1], ...nameplate(game, position, state.bottom));
+    const change = () => this.opponent.focus();
+    show(this.plates[0], ...nameplate(game, position, opposite(state.bottom), change));
+    show(this.plates[1], ...nameplate(game, position, state.bottom, change));
     this.moves.show(state, ply);
     this.table.show(position);
     this.opponent.show(state.opponent, this.info, this.programs);

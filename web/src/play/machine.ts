@@ -9,7 +9,7 @@ import type { GameState } from "./state";
 const SPEEDS = { authentic: "Period speed", "10x": "10×", max: "Full speed" };
 const ADDRESS_BITS = 16;
 const KEYS_SHOWN = 9;
-const CHANGES_SHOWN = 4;
+const CHANGES_SHOWN = 3;
 
 export class MachinePanel {
   private readonly face = h("div", { class: "machine-face" });
@@ -26,8 +26,8 @@ export class MachinePanel {
     "section",
     { class: "card machine", "aria-label": "The machine and its search" },
     this.face,
-    this.figures,
     this.speedGroup,
+    this.figures,
   );
 
   constructor(private readonly setSpeed: (speed: string) => void) {}

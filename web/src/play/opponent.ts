@@ -17,6 +17,11 @@ export class OpponentCard {
 
   constructor(private readonly choose: OpponentChoices) {}
 
+  /** On a phone the card is far below the board. */
+  focus(): void {
+    this.element.querySelector("select")?.focus();
+  }
+
   /** After a choice that was refused, the menus must show what still holds. */
   invalidate(): void {
     this.drawn = "";

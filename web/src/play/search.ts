@@ -2,7 +2,7 @@
 
 import { type Runner, Stopped } from "../core/runner";
 import { messageOf } from "../dom";
-import { type Finding, type GameState, latest, lineOf, type Sample } from "./state";
+import { type Decision, type Finding, type GameState, latest, lineOf, type Sample } from "./state";
 
 /** Milliseconds. A timer also runs in a hidden tab, where animation frames do not. */
 const FRAME = 40;
@@ -11,7 +11,7 @@ const LEAST_SECONDS = 0.25;
 
 export interface SearchListener {
   changed(): void;
-  found(finding: Finding): void;
+  found(decision: Decision): void;
   failed(cause: string): void;
 }
 
@@ -30,6 +30,7 @@ export class Search {
 
   private pace: number | null;
   private wasPaced = false;
+  private isHurried = false;
   private readonly ahead: Sample[] = [];
   private end?: Finding;
   private hasWorker = true;
@@ -66,7 +67,14 @@ export class Search {
   }
 
   setPace(pace: number | null): void {
-    if (!this.isHint) this.pace = pace;
+    if (!this.isHint && !this.isHurried) this.pace = pace;
+  }
+
+  /** Ends with the best move that is shown, or else with the next one that is found. */
+  hurry(): void {
+    this.isHurried = true;
+    this.pace = null;
+    this.tick();
   }
 
   stop(): void {
@@ -76,6 +84,11 @@ export class Search {
   }
 
   private tick(): void {
+    if (this.isHurried && this.sample?.uci && (this.ahead.length || !this.end)) {
+      this.stop();
+      this.listener.found({ outcome: "budget", note: null, arbiter: false, last: this.sample });
+      return;
+    }
     const now = performance.now();
     const reached = (this.ahead.at(-1) ?? this.sample)?.machineSeconds ?? 0;
     const due = this.pace

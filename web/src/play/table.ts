@@ -124,7 +124,7 @@ export class Table {
 }
 
 /** The line above or below the board that says who has this side. */
-export function nameplate(game: Game, position: Position, side: Side): Child[] {
+export function nameplate(game: Game, position: Position, side: Side, change: () => void): Child[] {
   const { player, opponent, isSelfPlay, verdict } = game.state;
   const isProgram = side !== player || isSelfPlay;
   const lead = side === "white" ? position.whiteLead : -position.whiteLead;
@@ -133,6 +133,7 @@ export function nameplate(game: Game, position: Position, side: Side): Child[] {
     h("span", { class: `turn ${side}${isToMove ? " to-move" : ""}` }),
     h("b", {}, isProgram ? opponent.title : "You"),
     isProgram && h("span", { class: "quiet" }, `${opponent.summary} · ${opponent.edition}`),
+    side !== player && button("Change", change, { class: "flat" }),
     lead > 0 && h("span", { class: "lead", title: "Lead in material, in pawns" }, `+${lead}`),
   ];
 }
