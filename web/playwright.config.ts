@@ -30,7 +30,8 @@ export default defineConfig({
       grep: /@firefox/,
       use: {
         browserName: "firefox",
-        // Over WebDriver BiDi, which an ordinary Firefox speaks.
+        // Over WebDriver BiDi, which an ordinary Firefox speaks. Playwright is held at 1.64,
+        // since 1.66 sends a command that Firefox ESR 153 does not know.
         channel: "moz-firefox",
         launchOptions: { executablePath: installed("FIREFOX", "firefox-esr", "firefox") },
       },

@@ -1,6 +1,7 @@
 // The address and the browser's storage: nothing of the reader's is lost.
 
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import type { Page } from "@playwright/test";
 import { exchange, moves, press, status, type } from "./game";
 import { downloaded, expect, open, reload, run, test } from "./page";
@@ -101,6 +102,25 @@ test("a game against an edited listing says when the listing changed", async ({ 
   await expect(status(page)).toContainText("file was changed");
   await exchange(page, "a3");
   await expectSavedGames(page, 1);
+});
+
+test("storage and an archive of format 1 keep opening", async ({ page }) => {
+  const data = new URL("../../tests/data/", import.meta.url);
+  const game = readFileSync(new URL("0.1.0/store/games/0002-sargon.pgn", data), "utf8");
+  await page.addInitScript((text) => {
+    const request = indexedDB.open("relive", 1);
+    const file = { bytes: new TextEncoder().encode(text), modified: 1 };
+    request.onupgradeneeded = () =>
+      request.result.createObjectStore("files").put(file, "/data/relive/games/0002-sargon.pgn");
+  }, game);
+  await open(page);
+  await expect(page.getByLabel("Program")).toHaveValue("sargon");
+  await press(page, "Your work");
+  const chooser = page.getByRole("dialog").locator("[type=file]");
+  await chooser.setInputFiles(fileURLToPath(new URL("surface.txt", data)));
+  await expect(page.getByRole("dialog")).toContainText("no ZIP archive");
+  await chooser.setInputFiles(fileURLToPath(new URL("relive-work.zip", data)));
+  await expect(page.getByRole("dialog")).toContainText("2 saved games, 0 originals and 1 other");
 });
 
 const OBSTACLES = {
