@@ -19,7 +19,7 @@ use crate::host::fs;
 use crate::program::Spec;
 use crate::program::pace::Speed;
 use crate::session::game::command::{self, Request, Verb};
-use crate::session::game::{GameSession, Origin, Start};
+use crate::session::game::{GameSession, Notice, Origin, Start};
 
 /// The page puts a reader's PGN file here.
 const UPLOADS: &str = "/tmp/pgn";
@@ -78,7 +78,12 @@ pub fn game_start(program: &str, position: &str, moves: &str, side: &str) -> Res
 #[wasm_bindgen]
 pub fn game_resume(path: Option<String>) -> Result<(), Refusal> {
     let mut session = start(None, Origin::Saved(path.map(Into::into)), None)?;
-    session.take_notices();
+    // Which file it came from is no news to a reader of the page.
+    for notice in session.take_notices() {
+        if matches!(notice, Notice::Warning(_)) {
+            session.tell(notice);
+        }
+    }
     SESSION.set(Some(session));
     Ok(())
 }

@@ -14,9 +14,9 @@ use crate::program::pace::Speed;
 use crate::session::game::{GameSession, Notice, side_name};
 use crate::web::{Refusal, to_js};
 
-/// It hands over the notices, so each is given once.
+/// Each is given once.
 #[wasm_bindgen]
-pub fn game_state() -> Result<JsValue, Refusal> {
+pub fn game_notices() -> Result<JsValue, Refusal> {
     with_session(|session| {
         let notices = session
             .take_notices()
@@ -26,7 +26,13 @@ pub fn game_state() -> Result<JsValue, Refusal> {
                 Notice::Refusal(text) => json!({"kind": "refusal", "text": text}),
                 Notice::Warning(text) => json!({"kind": "warning", "text": text}),
             });
-        let notices: Vec<_> = notices.collect();
+        Ok(to_js(&notices.collect::<Vec<_>>()))
+    })
+}
+
+#[wasm_bindgen]
+pub fn game_state() -> Result<JsValue, Refusal> {
+    with_session(|session| {
         let (destinations, promotions) = choices(session.position());
         Ok(to_js(&json!({
             "opponent": opponent(session),
@@ -48,7 +54,6 @@ pub fn game_state() -> Result<JsValue, Refusal> {
                 json!({"result": verdict.outcome.to_string(), "reason": verdict.reason})
             }),
             "path": session.path(),
-            "notices": notices,
         })))
     })
 }

@@ -12,6 +12,7 @@ fn main() -> Result<()> {
         .input_path(wasm)
         .web(true)?
         .typescript(true)
+        .remove_name_section(true)
         // The page carries the module, and a classic worker has no `import.meta`.
         .omit_default_module_path(true)
         .generate(folder)

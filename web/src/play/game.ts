@@ -98,7 +98,8 @@ export class Game {
     const before = this.state;
     keepFiles();
     this.state = core.game_state();
-    const { notices, verdict, positions, pace, isProgramsTurn } = this.state;
+    const notices: Notice[] = core.game_notices();
+    const { verdict, positions, pace, isProgramsTurn } = this.state;
     this.notices = notices;
     this.isPaused &&= isProgramsTurn;
     const hasMoved = mover && positions.length > before.positions.length;

@@ -57,7 +57,6 @@ export interface GameState {
   promotions: string[];
   verdict: { result: string; reason: string } | null;
   path: string | null;
-  notices: Notice[];
 }
 
 export interface Sample {
