@@ -43,8 +43,8 @@ pub static ENTRY: Entry = Entry {
     name: "tech3",
     title: "TECH3",
     credit: "Alexander Szabo, 1984",
-    about: "It was written for a thesis at the University of British Columbia. It is a brute- \
-            force search that knows only the rules and the worth of the men.",
+    about: "It was written for a thesis at the University of British Columbia. It is a \
+            brute-force search that knows only the rules and the worth of the men.",
     hardware: Some(PeriodMachine {
         name: "Amdahl 470 V/8",
         clock: Clock { hertz: 10.1e6 },

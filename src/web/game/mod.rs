@@ -55,7 +55,10 @@ fn line(position: &str, moves: &str) -> Result<Origin> {
 }
 
 fn check_length(plies: usize) -> Result<()> {
-    ensure!(plies <= MAX_PLIES, "it is longer than the page's limit of {MAX_PLIES} plies");
+    ensure!(
+        plies <= MAX_PLIES,
+        "it is longer than the page's limit of {MAX_PLIES} plies"
+    );
     Ok(())
 }
 

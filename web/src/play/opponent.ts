@@ -49,7 +49,7 @@ export class OpponentCard {
     show(
       this.element,
       h("div", { class: "menus" }, this.programs(info, all), this.levels(opponent, info)),
-      h("p", { class: "credit" }, info.credit, machine && `, on the ${machine.name}`),
+      h("p", { class: "credit" }, capitalised(info.credit), machine && `, on the ${machine.name}`),
       h("p", {}, info.about),
       h("p", {}, h("b", {}, `${capitalised(opponent.edition)}: `), ...remark),
       options.length > 0 && this.more,
