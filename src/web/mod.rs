@@ -7,6 +7,7 @@ mod disk;
 mod game;
 mod originals;
 mod programs;
+mod study;
 mod work;
 
 use wasm_bindgen::prelude::*;

@@ -17,6 +17,8 @@ export class Row {
   element = make("li", "");
   /** @type {Row[]} Empty until it has been unfolded. */
   children = [];
+  /** @type {string[]} The moves from the root. */
+  line = [];
 
   /**
    * @param {Tree} tree
@@ -33,7 +35,6 @@ export class Row {
     this.score = score.replace("<=", "≤").replace(">=", "≥");
     this.next = next;
     this.branches = branches;
-    /** @type {string[]} */
     this.line = [...(parent?.line ?? []), ...(move ? [spelled] : [])];
     const isRootSide = this.line.length % 2 === 1 || !move;
     this.side = isRootSide === (tree.side === "White") ? "White" : "Black";

@@ -1,0 +1,149 @@
+// `annotate` for a pasted game, with "why?" on every move.
+
+import { startAnnotation } from "../../../src/ui/annotation/notes.js";
+import type { Replay } from "../../../src/ui/html/replay.js";
+import { core } from "../core";
+import { STOPPED, Stopped } from "../core/runner";
+import { button, download, fileButton, h } from "../dom";
+import * as files from "../files";
+import { announce } from "../notices";
+import { go, href, type Parameters, remember } from "../router";
+import { ProgramMenu } from "./program-menu";
+import { Report } from "./report";
+
+/** The parameters that name the programs, with those that are asked unless told. */
+const USUAL = { program: "microchess", second: "sargon", third: "tech3" };
+/** A longer text is no use in a link. It is kept in a file, which the address then names. */
+const LONGEST_IN_ADDRESS = 20_000;
+const LONG_TEXT = "annotate.pgn";
+const MOST_BYTES = 4 << 20;
+const NOTES = `${files.SCRATCH}/annotated`;
+
+/** Morphy's game at the Paris opera. */
+const EXAMPLE = `[White "Paul Morphy"]
+[Black "Duke of Brunswick and Count Isouard"]
+[Site "Paris"]
+[Date "1858.??.??"]
+
+1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6 9. Bg5 b5
+10. Nxb5 cxb5 11. Bxb5+ Nbd7 12. O-O-O Rd8 13. Rxd7 Rxd7 14. Rd1 Qe6 15. Bxd7+ Nxd7 16. Qb8+ Nxb8
+17. Rd8# 1-0`;
+
+export class GameNotes {
+  readonly tab = h("a", { href: "#/why?annotate=" }, "A whole game");
+  private readonly report = new Report();
+  private readonly text = h("textarea", { rows: 7, spellcheck: "false", placeholder: "1. e4 e5" });
+  private readonly menus = Object.keys(USUAL).map((name, index) => ({
+    name,
+    menu: new ProgramMenu(`Program ${index + 1}`, index > 0),
+  }));
+  private readonly editor = h("details", {}, h("summary", {}, "Game and programs"), this.form());
+  readonly element = h("div", {}, this.editor, this.report.element);
+  private address: Parameters = {};
+  private replay?: Replay;
+  /** While the board is being set to the address, and not the address to the board. */
+  private isOpening = false;
+
+  /** `annotate` is the text itself, or the name of a file that holds it. */
+  async open(given: URLSearchParams): Promise<void> {
+    const source = given.get("annotate") ?? "";
+    const text = /^\S+\.pgn$/.test(source) ? (files.readText(source) ?? "") : source;
+    const chosen = given.has("program") ? Object.fromEntries(given) : (USUAL as Parameters);
+    this.address = { annotate: text.length > LONGEST_IN_ADDRESS ? source : text };
+    for (const { name, menu } of this.menus) {
+      menu.set(chosen[name] ?? "");
+      this.address[name] = menu.value;
+    }
+    this.editor.open = true;
+    if (!text) return this.report.clear();
+    this.text.value = text;
+    const programs = this.menus.map(({ menu }) => menu.value).filter(Boolean);
+    this.isOpening = true;
+    await this.report.make(JSON.stringify([text, programs]), () => this.annotate(text, programs));
+    const { replay } = this;
+    if (!replay?.root.isConnected) return;
+    this.editor.open = false;
+    replay.open(Number(given.get("game") ?? 1) - 1);
+    this.isOpening = false;
+    replay.show(Math.floor(Number(given.get("ply"))) || 0);
+  }
+
+  private form(): HTMLElement {
+    const onsubmit = (event: SubmitEvent) => {
+      event.preventDefault();
+      this.submit(this.text.value);
+    };
+    const take = async ([file]: File[]) => {
+      if (file) this.submit(await file.slice(0, MOST_BYTES + 1).text());
+    };
+    return h(
+      "form",
+      { class: "paste", onsubmit },
+      h("label", { class: "field" }, h("span", {}, "Paste a game, or several, as PGN"), this.text),
+      h("div", { class: "menus" }, ...this.menus.map(({ menu }) => menu.element)),
+      h(
+        "footer",
+        {},
+        h("button", { class: "primary" }, "Annotate"),
+        fileButton("Open a file", take),
+        button("Try Morphy's opera game", () => this.submit(EXAMPLE)),
+      ),
+    );
+  }
+
+  private submit(text: string): void {
+    const size = files.encode(text).length;
+    if (!text.trim() || size > MOST_BYTES) {
+      this.report.clear();
+      const cause = text.trim() ? "That is more than the limit of 4 MB." : "Paste a game first.";
+      this.report.say(cause, "bad");
+      return;
+    }
+    const isLong = text.length > LONGEST_IN_ADDRESS;
+    if (isLong) files.write(LONG_TEXT, text);
+    const programs = Object.fromEntries(this.menus.map(({ name, menu }) => [name, menu.value]));
+    go("why", { ...programs, annotate: isLong ? LONG_TEXT : text });
+  }
+
+  private async annotate(text: string, programs: string[]): Promise<void> {
+    const [pgn, html] = [`${NOTES}.pgn`, `${NOTES}.html`];
+    const args = ["annotate", "--out", pgn, "--html", html, "--", "-", ...programs];
+    files.remove(html);
+    const { status, stderr } = await this.report.activity.run(args, { stdin: text });
+    if (status === STOPPED) throw new Stopped();
+    const messages = stderr
+      .replaceAll("standard input:", "line ")
+      .replaceAll("standard input", "the text");
+    const [page, notes = ""] = [files.readText(html), files.readText(pgn)];
+    if (page === undefined) throw new Error(messages);
+    this.report.say(messages, "caution");
+    this.editor.open = false;
+    const annotation = this.report.adopt(page, ".annotation");
+    const saves = [
+      button("Download the PGN", () => download("annotated.pgn", notes)),
+      button("Save as a page", () => download("annotated.html", page)),
+    ];
+    annotation.querySelector(".replay")?.after(h("p", { class: "links" }, ...saves));
+    this.replay = startAnnotation(annotation, { why: whyAt, shown: (at) => this.shown(at) });
+    announce("The game is annotated.");
+    this.report.reveal();
+  }
+
+  private shown({ index, ply }: Replay): void {
+    if (this.isOpening) return;
+    const address = {
+      game: index ? `${index + 1}` : "",
+      ply: ply ? `${ply}` : "",
+      ...this.address,
+    };
+    this.tab.href = href("why", address);
+    if (!this.element.hidden) remember("why", address);
+  }
+}
+
+/** The address that asks a program about the move that comes next. */
+function whyAt({ game, ply }: Replay, program: string): string {
+  const moves = game.plies.map(([san]) => san.replace(/[+#]$/, ""));
+  const fen = game.fen === core.position_fen("startpos") ? "startpos" : game.fen;
+  return href("why", { program, fen, moves: moves.slice(0, ply).join(" "), move: moves[ply] });
+}

@@ -1,0 +1,84 @@
+// A menu of every program at every level, which also holds any other PROGRAM that it is given.
+
+import { dialog, h, show } from "../dom";
+import { canRun, type ProgramInfo, programs } from "../programs";
+
+/** No PROGRAM is spelt so. */
+const OTHER = "?";
+
+export class ProgramMenu {
+  private readonly menu = h("select", { onchange: () => this.chosen() });
+  readonly element: HTMLElement;
+  /** A PROGRAM of the command line. Empty for none. */
+  value = "";
+
+  constructor(
+    label: string,
+    private readonly isOptional: boolean,
+    private readonly changed: () => void = () => {},
+  ) {
+    this.menu.ariaLabel = label;
+    this.element = h("label", { class: "field" }, h("span", {}, label), this.menu);
+  }
+
+  set(program: string): void {
+    this.value = program;
+    const groups = programs().map(levelsOf);
+    const listed = groups.flatMap((group) => [...group.querySelectorAll("option")]);
+    const isListed = !program || listed.some(({ value }) => value === program);
+    show(
+      this.menu,
+      this.isOptional && option("", "None"),
+      !isListed && option(program, program),
+      ...groups,
+      option(OTHER, "With other options…"),
+    );
+    this.menu.value = program;
+  }
+
+  private chosen(): void {
+    const { value } = this.menu;
+    if (value === OTHER) {
+      this.menu.value = this.value;
+      this.ask();
+    } else {
+      this.value = value;
+      this.changed();
+    }
+  }
+
+  private ask(): void {
+    const text = h("input", { value: this.value, spellcheck: "false", autocapitalize: "off" });
+    const onsubmit = (event: SubmitEvent) => {
+      event.preventDefault();
+      box.close();
+      this.set(text.value.trim() || this.value);
+      this.changed();
+    };
+    const label = "As on the command line, such as microchess:patched or sargon:listing=mine.z80";
+    const box = dialog(
+      "A program with options",
+      h(
+        "form",
+        { onsubmit },
+        h("label", { class: "field" }, h("span", {}, label), text),
+        h("footer", {}, h("button", { class: "primary" }, "Choose")),
+      ),
+    );
+    text.focus();
+  }
+}
+
+function option(value: string, text: string): HTMLOptionElement {
+  return h("option", { value }, text);
+}
+
+function levelsOf(program: ProgramInfo): HTMLElement {
+  const { name, title, levelOption, levels } = program;
+  const each = levels.map(({ value }) =>
+    option(`${name}:${levelOption}=${value}`, `${title}, ${levelOption} ${value}`),
+  );
+  if (canRun(program)) return h("optgroup", { label: title }, option(name, title), ...each);
+  const label = `${title}: import the original first`;
+  return h("optgroup", { label, disabled: true }, option(name, title));
+}
