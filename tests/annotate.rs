@@ -108,6 +108,23 @@ fn agreement_is_counted_by_player_and_a_broken_game_costs_only_itself() {
 }
 
 #[test]
+fn a_program_goes_by_its_name() {
+    let user = user_with("1. a3 *");
+    let named = "tech3:depth=2,name=Szabo";
+    let pgn = user.output(&["annotate", "game.pgn", named, "--out", "-"]);
+    assert!(
+        pgn.contains("{Szabo: score") && !pgn.contains("tech3"),
+        "{pgn}"
+    );
+    for command in ["solve", "explain"] {
+        assert!(
+            user.output(&[command, named, "game.pgn:1w"])
+                .contains("Szabo (replica)")
+        );
+    }
+}
+
+#[test]
 fn an_outside_engine_annotates_too() {
     let user = user_with("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. a3 *");
     let engine = format!("uci:cmd={},depth=2", common::BINARY);

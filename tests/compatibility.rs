@@ -256,6 +256,26 @@ fn record_fields(user: &User, found: &mut BTreeSet<String>) {
     let csv = user.output(&words(&format!("{solve} --format csv")));
     let columns = csv.lines().next().unwrap().split(',').zip(1..);
     found.extend(columns.map(|(name, number)| format!("csv column {number:02}: {name}")));
+    user.write("ada.patch", "00A1 0A 0C\n");
+    user.write("a.epd", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 96 70\n");
+    for (path, line) in [
+        (
+            "student",
+            "grade ada.patch --program microchess:level=super-blitz --only 1 --games 0",
+        ),
+        (
+            "player",
+            "match tech3:depth=2 atlas:depth=1 --openings a.epd --games 2",
+        ),
+    ] {
+        (user.records(&words(line)).iter()).for_each(|record| fields(path, record, found));
+    }
+    let explained = user.output(&words("explain sargon:ply=1 wac:1 --format json"));
+    fields(
+        "explanation",
+        &serde_json::from_str(&explained).unwrap(),
+        found,
+    );
     for finding in user.records(&words("reproduce thesis --only 1")) {
         fields("finding", &finding, found);
     }

@@ -13,10 +13,10 @@ const SARGON: &str = include_str!("../listings/sargon.z80");
 const CONTROL: &str = "CONTROL_LIMIT   EQU 6";
 const EVALUATE: &str = "EVALUATE:       CALL FIND_PINS";
 
-/// Sargon's listing with one line replaced, and that line's number.
-fn edited(line: &str, new: &str) -> (String, usize) {
-    let number = SARGON.lines().position(|old| old == line).unwrap() + 1;
-    (SARGON.replace(line, new), number)
+/// Sargon's listing with the start of one line replaced, and that line's number.
+fn edited(start: &str, new: &str) -> (String, usize) {
+    let number = SARGON.lines().position(|old| old.starts_with(start));
+    (SARGON.replace(start, new), number.unwrap() + 1)
 }
 
 fn with_control(limit: u8) -> String {
@@ -76,18 +76,22 @@ fn every_submission_gets_its_row_and_the_broken_their_line() {
             &edited(EVALUATE, "EVALUATE:       NOP\nAGAIN: JR AGAIN").0,
         ),
         ("gil/essay.pdf", "%PDF"),
+        ("hal.z80", "PK\x03\x04\0\0"),
+        ("ida.z80", "\n"),
         ("__MACOSX/._ann.z80", "litter"),
         (".DS_Store", "litter"),
     ]);
     let records = user.records(&grade("class --games 0"));
     let expected = "BEN duplicate, ann duplicate, cy ok, di unchanged, ed broken, flo broken, \
-                    gil broken";
+                    gil broken, hal broken, ida broken";
     assert_eq!(statuses(&records).join(", "), expected);
     for (name, cause) in [
         ("ed", format!("ed.z80:{line}")),
         ("ed", "FIND_PIN".to_owned()),
         ("flo", format!("flo.z80:{}", line + 1)),
         ("gil", "essay.pdf is no listing".to_owned()),
+        ("hal", "hal.z80 is a .zip file".to_owned()),
+        ("ida", "ida.z80 is empty".to_owned()),
     ] {
         let record = named(&records, name);
         assert!(
@@ -102,7 +106,7 @@ fn every_submission_gets_its_row_and_the_broken_their_line() {
 #[test]
 fn the_figures_are_those_of_suite_and_match() {
     let user = teacher_with(&[("ann.z80", &with_control(0))]);
-    let record = user.records(&grade("class --games 2")).remove(0);
+    let record = user.records(&grade("class/ann.z80 --games 2")).remove(0);
     let ann = "sargon:ply=1,listing=class/ann.z80,name=ann";
     let problems = user.records(&["suite", ann, "--only", "1-6"]);
     let solved = problems.iter().filter(|problem| problem["solved"] == true);
@@ -141,8 +145,9 @@ fn a_zip_is_read_like_its_folder_and_patches_like_listings() {
 
     user.write("huge.zip", zipped(&[("ann.z80", &vec![b' '; 5 << 20])]));
     assert!(user.output(&grade("huge.zip")).contains("limit of 4 MB"));
+    user.write("cut.zip", &zipped(&files)[..100]);
     for (export, cause) in [
-        ("class/ben.patch", "neither a folder nor a sound zip"),
+        ("cut.zip", "neither a folder nor a sound zip"),
         ("nowhere", "no such folder"),
     ] {
         assert!(user.refusal(&grade(export)).contains(cause), "{export}");

@@ -56,7 +56,10 @@ impl Game {
 
     /// Plays a move in any notation.
     pub fn play_written(&mut self, text: &str) -> Result<()> {
-        ensure!(self.moves.len() < MAX_PLIES, "the game is longer than any can be");
+        ensure!(
+            self.moves.len() < MAX_PLIES,
+            "the game is longer than any can be"
+        );
         self.play(parse_move(&self.position, text)?);
         Ok(())
     }

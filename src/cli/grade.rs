@@ -27,7 +27,7 @@ Exit status: 0 graded, even if some submissions are broken; 2 could not run.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A folder or a zip, with a file or a subfolder for each student
+    /// A folder or a zip, with a file or a subfolder for each student; or one file
     folder: PathBuf,
 
     /// The unedited program, with the options for all, such as sargon:ply=2

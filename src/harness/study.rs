@@ -16,6 +16,7 @@ pub struct Study {
 
 pub struct Watched {
     pub title: &'static str,
+    pub name: String,
     /// As `solve` would give it.
     pub record: Record,
     pub explanation: Explanation,
@@ -37,6 +38,7 @@ impl Study {
                 .with_context(|| format!("cannot explain {}", entrant.label))?;
             searches.push(Watched {
                 title: entrant.spec.entry().title,
+                name: entrant.spec.name(),
                 record: Record::new(&problem, &entrant, &explanation.answer),
                 explanation,
             });

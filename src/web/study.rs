@@ -23,7 +23,11 @@ pub fn explain_page(
     let problem = after(find_position(position)?, moves)?;
     let answers = problem.answers.best.iter();
     let answers: Vec<_> = answers.map(|&step| san(&problem.position, step)).collect();
-    let study = Study::make(specs, problem, Some(why_not).filter(|text| !text.is_empty()))?;
+    let study = Study::make(
+        specs,
+        problem,
+        Some(why_not).filter(|text| !text.is_empty()),
+    )?;
     Ok(to_js(&json!({
         "page": explain::page(&study)?,
         "answers": answers,

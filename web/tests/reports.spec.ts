@@ -166,6 +166,8 @@ test("an annotated game has each program's arrow at each move", async ({ page })
   await expect(page.locator(".arrows [data-move=h5f7]")).toHaveCount(2);
   await expect(page.locator(".board")).toBeInViewport(WHOLLY);
   await expect(page.locator(".scores")).toBeInViewport();
+  await page.locator(".moves button").first().click();
+  await expect(page.locator(".board")).toBeInViewport(WHOLLY);
 });
 
 test("a student's page replays the game that is clicked", async ({ page }) => {

@@ -2,6 +2,7 @@
 
 use shakmaty::{Chess, Move, Position};
 
+use super::PgnGame;
 use super::reader::NULL_MOVES;
 use super::tokens::suffix_glyph;
 use crate::chess::notation::parse_move;
@@ -28,6 +29,28 @@ impl Element {
             san: san(position, played),
         }
     }
+}
+
+impl PgnGame {
+    /// Adds a variation or a comment after so many plies, unless the game has it there already.
+    pub fn add_remark(&mut self, plies: usize, remark: Vec<Element>) {
+        let comment = self.comments.get(&plies).cloned().map(Element::Comment);
+        let kept = self.variations.entry(plies).or_default();
+        if !gist(comment.iter().chain(&*kept)).contains(&gist(&remark)) {
+            kept.extend(remark);
+        }
+    }
+}
+
+/// The moves and words alone, since reading joins comments and keeps their line breaks.
+fn gist<'a>(elements: impl IntoIterator<Item = &'a Element>) -> String {
+    let texts = elements.into_iter().filter_map(|element| match element {
+        Element::Move { san: text, .. } | Element::Comment(text) => Some(text),
+        _ => None,
+    });
+    (texts.flat_map(|text| text.split_whitespace()))
+        .flat_map(|word| [word, " "])
+        .collect()
 }
 
 /// Of the move that is to be made, such as `12.` or `12...`.

@@ -139,18 +139,14 @@ impl AnnotatedGame {
     pub fn to_pgn(&self, entrants: &[Entrant]) -> PgnGame {
         let mut pgn = self.pgn.clone();
         let names: Vec<_> = (entrants.iter())
-            .map(|e| format!("{} ({})", e.label, e.edition))
+            .map(|e| format!("{} ({})", e.spec.name(), e.edition))
             .collect();
         let is_taken = (pgn.tag("Annotator")).is_some_and(|name| !name.starts_with("relive: "));
         let tag = if is_taken { "Annotator2" } else { "Annotator" };
         pgn.set_tag(tag, format!("relive: {}", names.join(", ")));
         for ((position, played, opinions), plies) in self.plies().zip(1..) {
-            let kept = pgn.variations.entry(plies).or_default();
-            for added in remarks(&position, played, opinions, entrants) {
-                // A game may be annotated twice.
-                if !kept.windows(added.len()).any(|elements| elements == added) {
-                    kept.extend(added);
-                }
+            for remark in remarks(&position, played, opinions, entrants) {
+                pgn.add_remark(plies, remark);
             }
         }
         pgn
@@ -171,7 +167,11 @@ fn remarks(
             continue;
         }
         let other = opinion.best.filter(|&best| best != played);
-        let words = format!("{}: {}", entrant.label, opinion.describe(position.turn()));
+        let words = format!(
+            "{}: {}",
+            entrant.spec.name(),
+            opinion.describe(position.turn())
+        );
         match groups.iter_mut().find(|(step, _)| *step == other) {
             Some((_, all)) => all.push(words),
             None => groups.push((other, vec![words])),

@@ -1,4 +1,4 @@
-//! The files of a class as a course system exports them: a folder or a zip.
+//! The files of a class as a course system exports them: a folder or a zip. One student's file will do too.
 
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -49,8 +49,13 @@ pub fn read(
         seen: 0,
         unpacked: 0,
     };
+    let name = export.file_name().unwrap_or_default().to_string_lossy();
     if is_folder(export) {
         reader.folder(export, &[])
+    } else if is_file(export) && name.contains('.') && wanted(&name) {
+        reader.file(vec![name.into_owned()], 0, |limit| {
+            read_bytes(export, limit)
+        })
     } else {
         ensure!(exists(export), "there is no such folder or zip");
         let zip = ZipArchive::new(Cursor::new(read_bytes(export, MAX_ZIP_BYTES)?))

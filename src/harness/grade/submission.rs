@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::assignment::{Assignment, Source};
 use super::export::{Content, Entry, ending, stem};
 use crate::harness::matches::Player;
-use crate::support::text::{decode_file, grouped};
+use crate::support::text::{decode_file, format_name, grouped, is_binary};
 
 const MAX_STUDENTS: usize = 1000;
 /// Each must be assembled to tell which is the work.
@@ -47,6 +47,13 @@ impl Paper {
                 let (text, warning) = decode_file(&file, bytes);
                 let name = entry.path.last().map_or("", String::as_str);
                 match assignment.form_of(name, &text) {
+                    Some(_) if is_binary(bytes) => {
+                        let format = format_name(bytes).unwrap_or("binary".to_owned());
+                        Self::Unreadable(format!("{file} is {format}, and not plain text"))
+                    }
+                    Some(_) if text.trim().is_empty() => {
+                        Self::Unreadable(format!("{file} is empty"))
+                    }
                     Some(form) => Self::Source(Source {
                         file,
                         form,

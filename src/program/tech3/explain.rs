@@ -73,8 +73,9 @@ impl Story<'_> {
         };
         let mut section = Section::new("The main line").say(format!(
             "TECH3 counts only material, in pawns for the side to move; {WIN} is a mate. The \
-             balance is {standing} now and {} after its search, so it sees {outlook}. Of moves \
-             that score the same it keeps the first that it tried.",
+             balance is {standing} now and {} after its search, so it sees {outlook}. The score \
+             that it reports is the change, {change}. Of moves that score the same it keeps the \
+             first that it tried.",
             standing + change
         ));
         if let Some((_, node)) = self.watched.tree.locate(chosen) {

@@ -84,7 +84,7 @@ fn choice(position: &Chess, opinion: &Opinion) -> String {
 }
 
 fn agreement(agreement: &Agreement, entrants: &[Entrant]) -> Section {
-    let labels = entrants.iter().map(|entrant| entrant.label.as_str());
+    let names: Vec<_> = entrants.iter().map(|entrant| entrant.spec.name()).collect();
     let rows = agreement.players.iter().map(|player| {
         let share = |&same| {
             let percent = (100 * same + player.moves / 2) / player.moves;
@@ -99,6 +99,9 @@ fn agreement(agreement: &Agreement, entrants: &[Entrant]) -> Section {
             .chain(player.same.iter().map(share))
             .collect()
     });
-    let columns: Vec<_> = ["agreed with"].into_iter().chain(labels).collect();
+    let columns: Vec<_> = ["agreed with"]
+        .into_iter()
+        .chain(names.iter().map(String::as_str))
+        .collect();
     Section::new("How often each program chose the player's move").table(&columns, rows)
 }

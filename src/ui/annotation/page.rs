@@ -63,7 +63,7 @@ impl Page {
             .iter()
             .enumerate()
             .map(|(index, entrant)| Voice {
-                name: printable(&format!("{} ({})", entrant.label, entrant.edition)),
+                name: printable(&format!("{} ({})", entrant.spec.name(), entrant.edition)),
                 spec: entrant.spec.to_string(),
                 colour: html::colour(index),
             });

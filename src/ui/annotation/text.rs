@@ -23,7 +23,7 @@ pub fn game(game: &AnnotatedGame, entrants: &[Entrant]) -> String {
             .chain(cells)
             .collect::<Vec<_>>()
     };
-    let mut moves = Table::new(heading("", |entrant| entrant.label.clone()));
+    let mut moves = Table::new(heading("", |entrant| entrant.spec.name()));
     moves.row(heading("played", |entrant| entrant.edition.to_string()));
     let mut notes = Vec::new();
     for (position, played, opinions) in game.plies() {
@@ -38,7 +38,7 @@ pub fn game(game: &AnnotatedGame, entrants: &[Entrant]) -> String {
             let (choice, worth) = (choice(&position, opinion), opinion.worth(position.turn()));
             let mut cell = format!("| {mark}{choice:7} {worth:>6}");
             if let Some(note) = &opinion.note {
-                let note = format!("{}: {note}", entrant.label);
+                let note = format!("{}: {note}", entrant.spec.name());
                 let known = notes.iter().position(|known| *known == note);
                 cell += &format!(" [{}]", known.unwrap_or(notes.len()) + 1);
                 notes.extend(known.is_none().then_some(note));

@@ -14,7 +14,7 @@ use crate::program::explanation::{Explanation, MAX_NODES, Node};
 use crate::support::text::{counted, grouped};
 
 fn name(search: &Watched) -> String {
-    format!("{} ({})", search.record.program, search.record.edition)
+    format!("{} ({})", search.name, search.record.edition)
 }
 
 /// Said wherever a table or a tree has a bound.

@@ -82,6 +82,7 @@ fn search_tree<'a>(study: &Study, search: &'a Watched, index: usize) -> SearchTr
     let (tree, pass) = (&explanation.tree, search.deciding_pass());
     let chosen = search.chosen().and_then(|chosen| place(pass, chosen));
     let line = search.chosen().into_iter().flat_map(Node::line);
+    let asked = (study.why_not).filter(|&asked| explanation.answer.best != Some(asked));
     SearchTree {
         name: name(search),
         subject: match study.searches.len() {
@@ -94,7 +95,7 @@ fn search_tree<'a>(study: &Study, search: &'a Watched, index: usize) -> SearchTr
         },
         summary: summary(search),
         objection: (explanation.sections.first())
-            .filter(|first| first.title.starts_with("Why not")),
+            .filter(|first| asked.is_some() && first.title.starts_with("Why not")),
         line: spell_line(&study.position, line),
         scale: &explanation.legend.scores,
         extent: extent(search),
@@ -102,7 +103,7 @@ fn search_tree<'a>(study: &Study, search: &'a Watched, index: usize) -> SearchTr
         data: Data {
             colour: html::colour(index),
             chosen: place(tree, pass).into_iter().chain(chosen).collect(),
-            asked: study.why_not.map(uci),
+            asked: asked.map(uci),
             root: branch(tree, false, Diagram::Legal(study.position.clone())),
         },
     }

@@ -34,7 +34,8 @@ pub fn legend(book: &Gradebook) -> String {
     };
     format!(
         "Elo, new, lost and time are measured against the unedited program. An interval that \
-         holds 0 shows neither gain nor loss. A move is the mean machine time for one.{sweeps}"
+         holds 0 shows neither gain nor loss. Under \"a move\" is the mean machine time of a \
+         search.{sweeps}"
     )
 }
 
@@ -43,24 +44,22 @@ pub fn rating_list(book: &Gradebook) -> RatingList {
         let record = StudentRecord::new(report);
         let count = |count: Option<usize>| count.map(|count| count.to_string());
         let figures = [
+            record.points.map(|points| format!("{points:.1}")),
             count(record.solved),
             count(record.newly_solved),
             count(record.lost),
-            record.points.map(|points| format!("{points:.1}")),
             record.machine_seconds.map(|time| seconds(Some(time))),
             record.time_ratio.map(|ratio| format!("{ratio:.2}x")),
         ];
-        let cells = [record.name.to_owned(), record.status.to_string()].into_iter();
-        let cells = cells
-            .chain(figures.map(|figure| figure.unwrap_or_else(|| GAP.to_owned())))
-            .chain(rating_cells(&record.rating, true));
+        let cells = ([record.name.to_owned(), record.status.to_string()].into_iter())
+            .chain(rating_cells(&record.rating, true))
+            .chain(figures.map(|figure| figure.unwrap_or_else(|| GAP.to_owned())));
         (cells.collect(), record.rating)
     };
-    let columns = [
-        "name", "status", "solved", "new", "lost", "points", "a move", "time",
-    ];
+    let figures = ["points", "solved", "new", "lost", "a move", "time"];
+    let columns = [&["name", "status"][..], &RATING_COLUMNS, &figures].concat();
     RatingList {
-        columns: (columns.into_iter().chain(RATING_COLUMNS).map(str::to_owned)).collect(),
+        columns: columns.into_iter().map(str::to_owned).collect(),
         rows: book.reports.iter().map(row).collect(),
     }
 }

@@ -116,14 +116,15 @@ function drawArrows(arrows, isFlipped) {
 
 /**
  * Draws each `.board` that has a `data-fen`, with the move in its `data-move` marked and an arrow
- * for each in its `data-arrows`.
+ * for each in its `data-arrows`, in the colour at the same place of its `data-colours`.
  * @param {ParentNode} root
  */
 export function drawDiagrams(root) {
   /** @param {HTMLElement} board */
   const draw = (board) => {
-    const { fen = "", move, arrows: moves = "" } = board.dataset;
-    const arrows = moves.split(" ").map((move) => ({ move, colour: GREEN }));
+    const { fen = "", move, arrows: moves = "", colours = "" } = board.dataset;
+    const colour = (/** @type {number} */ index) => colours.split(" ")[index] || GREEN;
+    const arrows = moves.split(" ").map((move, index) => ({ move, colour: colour(index) }));
     drawBoard(board, menOf(fen), { move, arrows });
     observer.unobserve(board);
   };

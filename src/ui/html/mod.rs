@@ -3,7 +3,7 @@
 //! A page's template extends `html/page.html`, and fills the blocks `title`, `body`, and perhaps
 //! `style` and `script`. An element with the class `board` and a FEN in `data-fen` becomes a
 //! diagram; `data-move` marks a move given in coordinates, and `data-arrows` points out any
-//! number. A [`Replay`] steps through games.
+//! number, in `data-colours` if given. A [`Replay`] steps through games.
 //!
 //! The browser edition imports the same styles and scripts, and its build checks their types.
 

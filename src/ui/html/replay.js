@@ -81,10 +81,12 @@ export class Replay {
     part(this.root, ".details").textContent = details;
     const list = part(this.root, ".moves");
     list.replaceChildren();
+    // In a match nearly every move has its figures, and a mark on each would say nothing.
+    const areCommentsRare = 2 * plies.filter(([, , , comment]) => comment).length < plies.length;
     this.buttons = plies.map(([san, , , comment], ply) => {
       const isBlacks = (first + ply) % 2 === 1;
       const button = make("button", isBlacks ? "by-black" : "", make("span", "", san));
-      button.classList.toggle("has-comment", Boolean(comment));
+      button.classList.toggle("has-comment", areCommentsRare && Boolean(comment));
       button.tabIndex = -1;
       button.addEventListener("click", () => this.show(this.notes ? ply : ply + 1));
       if (!isBlacks || ply === 0) list.append(make("span", "number", this.numberOf(ply)));

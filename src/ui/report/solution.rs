@@ -23,7 +23,7 @@ pub fn solve(spec: Spec, problem: Problem, format: Format) -> Result<()> {
             warn(note);
         }
         if format == Format::Table {
-            return Ok(host::stdout().write_all(in_words(&row).as_bytes())?);
+            return Ok(host::stdout().write_all(in_words(&run.entrants[0], &row).as_bytes())?);
         }
         let mut output = Output::open(format.layout(None), None, Box::new(host::stdout()), &run)?;
         output.row(&run, &row, &[])?;
@@ -31,7 +31,7 @@ pub fn solve(spec: Spec, problem: Problem, format: Format) -> Result<()> {
     })
 }
 
-fn in_words(row: &Row) -> String {
+fn in_words(entrant: &Entrant, row: &Row) -> String {
     let record = &row.records[0];
     let solved = record
         .solved
@@ -41,7 +41,7 @@ fn in_words(row: &Row) -> String {
     let facts = [
         (
             "program",
-            Some(format!("{} ({})", record.program, record.edition)),
+            Some(format!("{} ({})", entrant.spec.name(), record.edition)),
         ),
         ("id", solved.map(|_| record.id.clone())),
         ("position", Some(record.fen.clone())),

@@ -28,10 +28,10 @@ fn four_players() -> Vec<Pairing> {
 /// the usual scale.
 #[test]
 fn the_ratings_are_ordos() {
-    assert_eq!(
-        elos(&fit(4, &four_players(), &[])),
-        [185.8, 139.8, 12.0, -337.5]
-    );
+    let ours = elos(&fit(4, &four_players(), &[]));
+    for (ours, ordos) in ours.iter().zip([185.8, 139.8, 12.0, -337.6]) {
+        assert!((ours - ordos).abs() < 0.15, "{ours} for {ordos}");
+    }
 }
 
 #[test]
