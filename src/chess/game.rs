@@ -1,14 +1,9 @@
 //! A start position and the legal moves played from it.
 
-use anyhow::{Result, ensure};
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{Chess, EnPassantMode, Move, Position};
 
 use super::Ending;
-use super::notation::parse_move;
-
-/// The fifty-move rule ends every game before this.
-const MAX_PLIES: usize = 12_000;
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -52,16 +47,6 @@ impl Game {
         self.position.play_unchecked(legal);
         self.moves.push(legal);
         (self.hashes).push(self.position.zobrist_hash(EnPassantMode::Legal));
-    }
-
-    /// Plays a move in any notation.
-    pub fn play_written(&mut self, text: &str) -> Result<()> {
-        ensure!(
-            self.moves.len() < MAX_PLIES,
-            "the game is longer than any can be"
-        );
-        self.play(parse_move(&self.position, text)?);
-        Ok(())
     }
 
     /// Takes the last move back, and gives it.

@@ -4,7 +4,9 @@ use anyhow::Result;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
+use super::game::check_length;
 use super::{Refusal, to_js};
+use crate::chess::notation::parse_move;
 use crate::chess::san;
 use crate::harness::study::Study;
 use crate::harness::suite::{Problem, find_position};
@@ -37,9 +39,10 @@ pub fn explain_page(
 
 /// The moves are set apart by spaces.
 fn after(problem: Problem, moves: &str) -> Result<Problem> {
+    check_length(moves.split_whitespace().count())?;
     let mut game = problem.game();
     for text in moves.split_whitespace() {
-        game.play_written(text)?;
+        game.play(parse_move(game.position(), text)?);
     }
     Ok(match moves.trim() {
         "" => problem,

@@ -73,15 +73,16 @@ for (const search of [
   test(`B follows the best line of ${search}`, ({ page }) => followsItsBestLine(page, search));
 }
 
-for (const program of ["chessmate", "8080-chess", "compucolor", "challenger-7", "sargon2"]) {
-  test(`B follows the best line of ${program}`, async ({ page }) => {
-    const originals = process.env.RELIVE_ORIGINALS;
-    test.skip(!originals, "RELIVE_ORIGINALS is not set");
-    relive(`roms import ${originals}`);
-    await followsItsBestLine(page, `${program} wac:3`);
-    rmSync(join(folder, "store"), { recursive: true });
-  });
-}
+test.describe("with the originals", () => {
+  const originals = process.env.RELIVE_ORIGINALS;
+  test.skip(!originals, "RELIVE_ORIGINALS is not set");
+  test.beforeAll(() => void relive(`roms import ${originals}`));
+  test.afterAll(() => rmSync(join(folder, "store"), { recursive: true, force: true }));
+  for (const program of ["chessmate", "8080-chess", "compucolor", "challenger-7", "sargon2"]) {
+    test(`B follows the best line of ${program}`, ({ page }) =>
+      followsItsBestLine(page, `${program} wac:3`));
+  }
+});
 
 test("on a phone the board and the selected row stay in view together", async ({ page }) => {
   await page.setViewportSize(PHONE);

@@ -54,7 +54,7 @@ fn line(position: &str, moves: &str) -> Result<Origin> {
     })
 }
 
-fn check_length(plies: usize) -> Result<()> {
+pub(super) fn check_length(plies: usize) -> Result<()> {
     ensure!(
         plies <= MAX_PLIES,
         "it is longer than the page's limit of {MAX_PLIES} plies"

@@ -44,10 +44,10 @@ export class GameNotes {
   /** While the board is being set to the address, and not the address to the board. */
   private isOpening = false;
 
-  /** `annotate` is the text itself, or the name of a file that holds it. */
+  /** `annotate` is the text itself, or the name of the file that holds a long one. */
   async open(given: URLSearchParams): Promise<void> {
     const source = given.get("annotate") ?? "";
-    const text = /^\S+\.pgn$/.test(source) ? (files.readText(source) ?? "") : source;
+    const text = source === LONG_TEXT ? (files.readText(source) ?? "") : source;
     const chosen = given.has("program") ? Object.fromEntries(given) : (USUAL as Parameters);
     this.address = { annotate: text.length > LONGEST_IN_ADDRESS ? source : text };
     for (const { name, menu } of this.menus) {
