@@ -45,6 +45,16 @@ const TECH3: [Sample; 4] = [
     ("depth=5", GAMES, [10, 1]),
 ];
 
+const CHESSMATE: [Sample; 2] = [("level=1", WAC, [50, 3]), ("level=8", WAC, [150, 20])];
+const CHESS_8080: [Sample; 2] = [("level=32", WAC, [149, 20]), ("level=34", WAC, [233, 50])];
+const COMPUCOLOR: [Sample; 2] = [("level=1", WAC, [50, 3]), ("level=2", WAC, [233, 30])];
+const CHALLENGER: [Sample; 2] = [("level=1", WAC, [50, 3]), ("level=7", WAC, [233, 30])];
+const SARGON2: [Sample; 3] = [
+    ("level=1", WAC, [50, 3]),
+    ("level=2", WAC, [149, 10]),
+    ("level=3", WAC, [233, 30]),
+];
+
 const SMALL: usize = 0;
 const LARGE: usize = 1;
 
@@ -103,6 +113,32 @@ macro_rules! samples_of {
 samples_of!(microchess, MICROCHESS, "microchess.ptp");
 samples_of!(sargon, SARGON, "sargon78.com");
 samples_of!(tech3, TECH3, "szabo-1984-thesis.txt");
+
+/// For a program that has no replica.
+macro_rules! samples_of_original {
+    ($module:ident, $program:literal, $samples:ident, $original:literal) => {
+        mod $module {
+            use super::*;
+
+            #[test]
+            fn original() {
+                check($program, Some($original), &$samples, SMALL);
+            }
+
+            #[test]
+            #[ignore = "slow: a larger sample"]
+            fn original_at_length() {
+                check($program, Some($original), &$samples, LARGE);
+            }
+        }
+    };
+}
+
+samples_of_original!(chessmate, "chessmate", CHESSMATE, "CHESSmate.hex");
+samples_of_original!(chess_8080, "8080-chess", CHESS_8080, "SOLGAMES1-SDC.NSI");
+samples_of_original!(compucolor, "compucolor", COMPUCOLOR, "chess.ccvf");
+samples_of_original!(challenger, "challenger-7", CHALLENGER, "cn19103n_bcc-revb");
+samples_of_original!(sargon2, "sargon2", SARGON2, "sargon2.com");
 
 #[test]
 fn random_positions_are_seeded_and_varied() {

@@ -143,6 +143,27 @@ fn sargon_repeats_its_moves_of_1978() {
 }
 
 #[test]
+#[ignore = "slow: three games at eleven levels, and every filling of the lost moves"]
+fn the_field_repeats_its_moves_of_1978() {
+    let files = ["CHESSmate.hex", "SOLGAMES1-SDC.NSI", "sargon2.com"];
+    let Some(user) = User::with_originals(&files) else {
+        return;
+    };
+    let records = reproduce(&user, "san-jose --ply 1 --games 0");
+    expect(
+        &records,
+        &[
+            ["game-2-8080-chess", "24 of 24", "matches"],
+            ["8080-chess", "58 of 59", "matches"],
+            ["game-3-chessmate", "38 of 41", "matches"],
+            ["game-3-chessmate-late", "33 of 33", "matches"],
+            ["lost-moves", "6. Qd3 7. Nf3 8. Bf4 9. Bxe5 10. Qxd8", "inferred"],
+            ["rematch", "follows 50 of 50", "supported"],
+        ],
+    );
+}
+
+#[test]
 #[ignore = "slow: plays games"]
 fn few_games_prove_nothing_with_any_number_of_jobs() {
     let user = User::new();

@@ -24,10 +24,14 @@ impl User {
 
     /// A user who has imported this file of `RELIVE_ORIGINALS`, or None with a notice.
     pub fn with_original(file: &str) -> Option<Self> {
-        let path = original(file)?;
+        Self::with_originals(&[file])
+    }
+
+    pub fn with_originals(files: &[&str]) -> Option<Self> {
+        let paths: Option<Vec<_>> = files.iter().map(|file| original(file)).collect();
         let user = Self::new();
         user.relive(&["roms", "import"])
-            .arg(path)
+            .args(paths?)
             .assert()
             .success();
         Some(user)

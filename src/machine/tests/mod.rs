@@ -6,6 +6,7 @@ mod exercisers;
 mod i8080;
 mod interrupts;
 mod kim1;
+mod mame;
 mod processors;
 mod translator;
 

@@ -46,7 +46,8 @@ impl ChallengerSearch {
     fn choice_at(&self, from: u32, to: u32) -> Choice {
         let score = self.score_at(at::BEST_SCORE);
         match [from, to].map(|at| square_of(self.machine.peek(at) & SQUARE_BITS)) {
-            [Some(from), Some(to)] => Choice::Move { from, to, score },
+            // Both are a1 until a move has been searched in full.
+            [Some(from), Some(to)] if from != to => Choice::Move { from, to, score },
             _ => Choice::None,
         }
     }

@@ -22,7 +22,7 @@ static DIALOGUE: Dialogue = Dialogue {
     search: at::TURN,
     board: |machine| Slots::read(machine).board(),
     letters: &[],
-    messages: &[("____", "ready"), ("? ? ", "refused")],
+    messages: &[("____", "ready"), (" ? ?", "refused")],
     prompt: "Keys, each then Enter:  e2e4 a move   f8 level 8   h it has White   g it moves",
     words: "A-H, 1-8, ENTER, CLEAR, NEW GAME",
     touch: 0.05,

@@ -6,7 +6,7 @@ use shakmaty::{Chess, Move};
 use super::watch::{Pass, Trial};
 use crate::program::Answer;
 use crate::program::explanation::{Explanation, Legend, Node, Section, spell_line};
-use crate::support::text::grouped;
+use crate::support::text::{counted, grouped};
 
 pub struct Story<'a> {
     pub title: &'a str,
@@ -78,7 +78,7 @@ impl Story<'_> {
         if other == best {
             return section.say(format!("It is the move that {title} chose."));
         }
-        let Some((_, trial)) = self.trials().rfind(|(_, trial)| trial.step == other) else {
+        let Some((pass, trial)) = self.trials().rfind(|(_, trial)| trial.step == other) else {
             return section.say(match other.promotion() {
                 Some(role) if role != shakmaty::Role::Queen => {
                     format!("{title} promotes only to a queen, so it never thought of this move.")
@@ -91,9 +91,14 @@ impl Story<'_> {
             (_, Some(own)) => format!("It scores {own}"),
             _ => "It proved no better than the best move until then".to_owned(),
         };
+        let is_last = (self.passes.last()).is_some_and(|last| std::ptr::eq(last, pass));
+        let deed = match &pass.heading {
+            Some(heading) if !is_last => format!("last tried it in the pass \"{heading}\""),
+            _ => "searched it".to_owned(),
+        };
         section.say(format!(
-            "{title} searched it, in {} arcs. {verdict}; {best_san} scores {score}.",
-            grouped(trial.arcs)
+            "{title} {deed}, in {}. {verdict}; {best_san} scores {score}.",
+            counted(trial.arcs, "arc")
         ))
     }
 
@@ -118,9 +123,13 @@ impl Story<'_> {
             let (san, score) = (self.san(trial.step), shown(trial.score));
             row(pass, [san, grouped(trial.arcs), score, result.to_owned()])
         });
-        Section::new("The root moves, in the order tried")
+        let section = Section::new("The root moves, in the order tried")
             .say("A move's arcs are those counted from its start to the start of the next.")
-            .table(&self.columns(["move", "arcs", "score", "result"]), rows)
+            .table(&self.columns(["move", "arcs", "score", "result"]), rows);
+        Section {
+            replaces_tree: true,
+            ..section
+        }
     }
 
     fn columns<const N: usize>(&self, names: [&'static str; N]) -> Vec<&'static str> {

@@ -45,7 +45,7 @@ fn other_emulators_count_the_same_arcs() {
     let mut qemu = Command::new("qemu-s390x");
     qemu.arg(folder.join("tech3.elf"))
         .stdout(File::create(&output).unwrap());
-    if hercules::finish(&mut qemu).is_some() {
+    if crate::support::testing::finish(&mut qemu).is_some() {
         assert_eq!(fs::read(output).unwrap(), expected, "QEMU");
     }
 }

@@ -81,9 +81,14 @@ impl System for Sol {
         text
     }
 
+    /// Inverse video, which tells one side's men from the other's, becomes lower case.
     fn screen(&self) -> Option<String> {
+        let plain = |cell: u8| match cell & INVERSE {
+            0 => character(cell),
+            _ => character(cell).to_ascii_lowercase(),
+        };
         let line = |row: Vec<u8>| {
-            let letters: String = row.into_iter().map(character).collect();
+            let letters: String = row.into_iter().map(plain).collect();
             format!("{}\n", letters.trim_end())
         };
         Some(self.sol.screen().into_iter().map(line).collect())
@@ -115,6 +120,6 @@ mod tests {
         assert_eq!(session.run(1.0).unwrap(), ConsoleState::Ended);
         assert!((session.take_printed()).contains("\x1b[2;1HK\x1b[7mK\x1b[0m  "));
         assert_eq!(session.take_printed(), "");
-        assert_eq!(session.screen().unwrap().trim(), "KK");
+        assert_eq!(session.screen().unwrap().trim(), "Kk");
     }
 }

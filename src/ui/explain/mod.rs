@@ -56,6 +56,9 @@ fn kept_moves(tree: &Node) -> String {
     if kept == tree.searched {
         return format!("The tree holds all {searched} moves that were searched.");
     }
+    if tree.line().count() <= 1 && kept < MAX_NODES as u64 / 2 {
+        return format!("The tree holds the root moves. In all, {searched} moves were searched.");
+    }
     format!(
         "The tree holds {} of the {searched} moves that were searched. Its cap is {} nodes, and \
          those farthest from the best lines were left out.",

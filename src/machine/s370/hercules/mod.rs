@@ -4,13 +4,12 @@ mod cases;
 mod tests;
 
 use std::fs;
-use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
-use crate::support::testing::skip;
+use crate::support::testing::finish;
+
 /// No console and no network. By default the processor's thread would run at nice 15.
 const CONFIGURATION: &str = "\
 HERCPRIO 0\nCPUPRIO 0\nTODPRIO 0\nDEVPRIO 0\nTIMERINT 10000\nARCHMODE S/370\nMAINSIZE 16
@@ -18,8 +17,6 @@ NUMCPU 1\nCPUSERIAL 000001\nCPUMODEL 3033\n000E 1403 printer.txt\n";
 
 /// HHCCP011I is the message for a disabled wait.
 const START: &str = "hao tgt HHCCP011I\nhao cmd script done.rc\nloadcore core.bin 0\nrestart\n";
-
-const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Writes what `HERCULES_RC=run.rc hercules -d -f hercules.cnf` needs in order to restart on
 /// `storage` and, at the first disabled wait, to save `wanted` as results.bin.
@@ -50,25 +47,4 @@ pub fn run(folder: &Path) -> Option<Vec<u8>> {
             .stderr(Stdio::null()),
     )?;
     Some(fs::read(folder.join("results.bin")).unwrap())
-}
-
-/// Runs an outside emulator to its end. None, with a notice, if it is not installed.
-pub fn finish(command: &mut Command) -> Option<()> {
-    let mut child = match command.stdin(Stdio::null()).spawn() {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            return skip(&format!(
-                "{} is not installed",
-                command.get_program().display()
-            ));
-        }
-        spawned => spawned.unwrap(),
-    };
-    let start = Instant::now();
-    while child.try_wait().unwrap().is_none() && start.elapsed() < PATIENCE {
-        std::thread::sleep(Duration::from_millis(50));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(start.elapsed() < PATIENCE, "{command:?} did not end");
-    Some(())
 }
