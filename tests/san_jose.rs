@@ -3,6 +3,8 @@
 mod common;
 #[path = "common/positions.rs"]
 mod positions;
+#[path = "common/uci.rs"]
+mod uci;
 
 use common::User;
 
@@ -32,6 +34,12 @@ fn field() -> impl Iterator<Item = (&'static str, User)> {
 fn dialogue(user: &User, args: &[&str], input: &str) -> String {
     let done = user.relive(args).write_stdin(input).assert().success();
     String::from_utf8(done.get_output().stdout.clone()).unwrap()
+}
+
+/// All that the program says as a UCI engine, up to its move.
+fn answer(user: &User, program: &str, position: &str) -> String {
+    let mut engine = uci::Engine::start(user.process(&["uci", program]));
+    (engine.ask(&format!("position {position}\ngo"), "bestmove")).join("\n")
 }
 
 #[test]
@@ -93,8 +101,8 @@ fn sargon2_breaks_a_repetition_with_an_illegal_move() {
         return;
     };
     let fen = "4k3/2R5/p3r1p1/3Q3p/P1PPPP2/4K3/1r5P/8 b - - 0 43";
-    let input = format!("position fen {fen} moves b2b3 e3d2 b3b2 d2e3 b2b3\ngo\n");
-    let replies = dialogue(&user, &["uci", "sargon2:level=1"], &input);
+    let position = format!("fen {fen} moves b2b3 e3d2 b3b2 d2e3 b2b3");
+    let replies = answer(&user, "sargon2:level=1", &position);
     assert!(replies.contains("h2h3"), "{replies}");
 }
 
@@ -106,12 +114,13 @@ fn an_option_chooses_the_book_move() {
         ("sargon2:opening=d4", "", "d2d4"),
         ("sargon2:opening=f4", "", "f2f4"),
         ("sargon2", "moves e2e4", "e7e5"),
+        ("challenger-7:opening=0", "", "XXXX"),
+        ("challenger-7:opening=1", "", "YYYY"),
     ] {
         let Some(user) = owner_of(program) else {
             continue;
         };
-        let input = format!("position startpos {moves}\ngo\n");
-        let replies = dialogue(&user, &["uci", program], &input);
+        let replies = answer(&user, program, &format!("startpos {moves}"));
         assert!(replies.contains(&format!("bestmove {best}")), "{program}: {replies}");
     }
 }
@@ -119,13 +128,14 @@ fn an_option_chooses_the_book_move() {
 #[test]
 fn the_root_moves_share_the_arcs_of_the_search() {
     for (program, user) in field() {
+        let program = &format!("{program},core=interpreter");
         let text = user.output(&["explain", program, "wac:2"]);
         let (_, table) = text.split_once("in the order tried ==").unwrap();
         let mut rows = table.lines().skip_while(|line| !line.is_empty()).skip(1);
         let end = rows.next().unwrap().find("arcs").unwrap() + "arcs".len();
         let arcs = |row: &str| row[..end].rsplit(' ').next().unwrap().parse::<u64>().unwrap();
         let solved = &user.records(&["solve", program, "wac:2"])[0];
-        assert_eq!(solved["arcs"], rows.map(arcs).sum::<u64>(), "{text}");
+        assert_eq!(solved["arcs"], rows.take_while(|row| !row.is_empty()).map(arcs).sum::<u64>(), "{text}");
         assert!(text.contains("Each change of the best move"), "{text}");
     }
 }

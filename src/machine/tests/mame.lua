@@ -3,7 +3,7 @@
 --   ENTRIES   Entries set apart by commas; each is the legends of its keys, set apart by spaces
 --   LAMPS     The names of MAME's outputs for the lamps
 --   KEY_SCAN  The address at which the program looks for a key
---   SEARCH    If set, where R and the byte at COUNTER are cleared, which takes chance out of ties
+--   SEARCH    If set, where R and the byte at COUNTER are set, which takes chance out of ties
 
 local machine = manager.machine
 local cpu = machine.devices[":maincpu"]
@@ -30,7 +30,7 @@ Taps = {
 if address("SEARCH") then
   Taps[2] = memory:install_read_tap(address("SEARCH"), address("SEARCH"), "search", function()
     -- MAME has counted this fetch already.
-    cpu.state["R"].value = 1
+    cpu.state["R"].value = 2
     memory:write_u8(address("COUNTER"), 0)
   end)
 end

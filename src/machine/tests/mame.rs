@@ -29,8 +29,9 @@ const CHALLENGER_GAME: &str = "\
     c5c6 d7d6 c6c7 d6g6 g1h2 e4e8 b4a6 b8c7 b6c7 g8f8 a6b4 f7f5 d4d5 f8f7 b4c6 g6d6 c6a7 h7h5 \
     f1d1 d6g6 d5d6 f7e6 d6d7 e8f8 d7d8 g6g2 h2g2 f8d8 c7d8 g7g6 d8d7 e6f6 d1d6";
 
-/// The Challenger's ties depend on R and on this counter, as they are when a search starts.
-const CHALLENGER_SEARCH: u32 = 0x0727;
+/// The Challenger's ties depend on R and on this counter, as they are when a search is prepared. Its
+/// procedure arrives there with 1 and 0.
+const CHALLENGER_SEARCH: u32 = 0x0426;
 const CHALLENGER_COUNTER: u32 = 0x30E5;
 
 struct Trial<M> {
@@ -57,7 +58,7 @@ fn a_game_keyed_into_the_chessmate_is_the_same_in_mame() {
         clock: chessmate::CLOCK,
         set: "chmate",
         roms: &[("CHESSmate.hex", "6332_005"), ("OpeningBook.hex", "6530_024")],
-        lamps: "4.1 4.0 4.2",
+        lamps: "4.0 4.2 4.1",
         key_scan: 0xFF0A,
         equalise: None,
     };
@@ -75,7 +76,7 @@ fn a_game_keyed_into_the_challenger_is_the_same_in_mame() {
         lamps: "4.a 5.a",
         key_scan: 0x049B,
         equalise: Some((CHALLENGER_SEARCH, |machine| {
-            machine.set8(Reg8::R, 0);
+            machine.set8(Reg8::R, 1);
             machine.poke(CHALLENGER_COUNTER, &[0]);
         })),
     };
