@@ -114,8 +114,8 @@ fn an_option_chooses_the_book_move() {
         ("sargon2:opening=d4", "", "d2d4"),
         ("sargon2:opening=f4", "", "f2f4"),
         ("sargon2", "moves e2e4", "e7e5"),
-        ("challenger-7:opening=0", "", "XXXX"),
-        ("challenger-7:opening=1", "", "YYYY"),
+        ("challenger-7:opening=0", "", "e2e4"),
+        ("challenger-7:opening=1", "", "d2d4"),
     ] {
         let Some(user) = owner_of(program) else {
             continue;
@@ -131,7 +131,7 @@ fn the_root_moves_share_the_arcs_of_the_search() {
         let program = &format!("{program},core=interpreter");
         let text = user.output(&["explain", program, "wac:2"]);
         let (_, table) = text.split_once("in the order tried ==").unwrap();
-        let mut rows = table.lines().skip_while(|line| !line.is_empty()).skip(1);
+        let mut rows = table.lines().skip(3);
         let end = rows.next().unwrap().find("arcs").unwrap() + "arcs".len();
         let arcs = |row: &str| row[..end].rsplit(' ').next().unwrap().parse::<u64>().unwrap();
         let solved = &user.records(&["solve", program, "wac:2"])[0];
