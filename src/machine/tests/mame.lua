@@ -29,8 +29,7 @@ Taps = {
 }
 if address("SEARCH") then
   Taps[2] = memory:install_read_tap(address("SEARCH"), address("SEARCH"), "search", function()
-    -- MAME has counted this fetch already.
-    cpu.state["R"].value = 2
+    cpu.state["R"].value = 1
     memory:write_u8(address("COUNTER"), 0)
   end)
 end
@@ -42,7 +41,8 @@ local function settle()
   until is_scanning
 end
 
--- What is lit at any time in one second, since digits and lamps may blink.
+-- What is lit at any time in one second, since digits and lamps may blink. A digit's eighth
+-- segment is a lamp.
 local function look()
   local names, seen = { "digit0", "digit1", "digit2", "digit3" }, {}
   for name in os.getenv("LAMPS"):gmatch("%S+") do
@@ -51,7 +51,7 @@ local function look()
   for _ = 1, 20 do
     emu.wait(0.05)
     for index, name in ipairs(names) do
-      seen[index] = (seen[index] or 0) | machine.output:get_value(name)
+      seen[index] = (seen[index] or 0) | machine.output:get_value(name) & 0x7F
     end
   end
   print("seen " .. table.concat(seen, " "))

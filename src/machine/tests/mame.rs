@@ -58,7 +58,7 @@ fn a_game_keyed_into_the_chessmate_is_the_same_in_mame() {
         clock: chessmate::CLOCK,
         set: "chmate",
         roms: &[("CHESSmate.hex", "6332_005"), ("OpeningBook.hex", "6530_024")],
-        lamps: "4.0 4.2 4.1",
+        lamps: "4.0 0.7 4.1",
         key_scan: 0xFF0A,
         equalise: None,
     };
