@@ -61,9 +61,10 @@ pub static ENTRY: Entry = Entry {
     ],
     levels: Levels {
         setting: "level",
+        // The last is an estimate, from the growth of the others.
         steps: &[
-            Level::timed("20", 1.0),
-            Level::timed("22", 1.0),
+            Level::timed("20", 2.1),
+            Level::timed("22", 10.8),
             Level::timed("32", 130.4),
             Level::timed("34", 350.4),
             Level::timed("44", 5000.0),

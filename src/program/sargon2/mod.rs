@@ -31,7 +31,7 @@ pub static ENTRY: Entry = Entry {
     title: "Sargon II",
     credit: "Dan and Kathe Spracklen; for CP/M, 1981",
     about: "The Spracklens rewrote Sargon after its win at San Jose. It deepens a ply at a time, \
-            and solves as many problems in a fifth of the time.",
+            and solves about as many problems in a fifth of the time.",
     hardware: Some(PeriodMachine {
         name: "Z80",
         clock: z80::CLOCK,
