@@ -157,7 +157,11 @@ fn the_field_repeats_its_moves_of_1978() {
             ["8080-chess", "58 of 59", "matches"],
             ["game-3-chessmate", "38 of 41", "matches"],
             ["game-3-chessmate-late", "33 of 33", "matches"],
-            ["lost-moves", "6. Qd3 7. Nf3 8. Bf4 9. Bxe5 10. Qxd8", "inferred"],
+            [
+                "lost-moves",
+                "6. Qd3 7. Nf3 8. Bf4 9. Bxe5 10. Qxd8",
+                "inferred",
+            ],
             ["rematch", "follows 50 of 50", "supported"],
         ],
     );

@@ -53,7 +53,11 @@ fn without_its_original_a_program_says_how_to_get_it() {
             assert_eq!(message.contains("roms download"), has_download, "{message}");
         }
     }
-    for controls in ["chessmate --keypad", "8080-chess --console", "sargon2 --console"] {
+    for controls in [
+        "chessmate --keypad",
+        "8080-chess --console",
+        "sargon2 --console",
+    ] {
         let args = Vec::from_iter(controls.split(' '));
         assert!(user.refusal(&args).contains("not imported"), "{controls}");
     }
@@ -121,7 +125,10 @@ fn an_option_chooses_the_book_move() {
             continue;
         };
         let replies = answer(&user, program, &format!("startpos {moves}"));
-        assert!(replies.contains(&format!("bestmove {best}")), "{program}: {replies}");
+        assert!(
+            replies.contains(&format!("bestmove {best}")),
+            "{program}: {replies}"
+        );
     }
 }
 
@@ -133,9 +140,22 @@ fn the_root_moves_share_the_arcs_of_the_search() {
         let (_, table) = text.split_once("in the order tried ==").unwrap();
         let mut rows = table.lines().skip(3);
         let end = rows.next().unwrap().find("arcs").unwrap() + "arcs".len();
-        let arcs = |row: &str| row[..end].rsplit(' ').next().unwrap().parse::<u64>().unwrap();
+        let arcs = |row: &str| {
+            row[..end]
+                .rsplit(' ')
+                .next()
+                .unwrap()
+                .parse::<u64>()
+                .unwrap()
+        };
         let solved = &user.records(&["solve", program, "wac:2"])[0];
-        assert_eq!(solved["arcs"], rows.take_while(|row| !row.is_empty()).map(arcs).sum::<u64>(), "{text}");
+        assert_eq!(
+            solved["arcs"],
+            rows.take_while(|row| !row.is_empty())
+                .map(arcs)
+                .sum::<u64>(),
+            "{text}"
+        );
         assert!(text.contains("Each change of the best move"), "{text}");
     }
 }
@@ -143,7 +163,11 @@ fn the_root_moves_share_the_arcs_of_the_search() {
 #[test]
 fn the_debugger_stops_at_a_root_move() {
     for (program, user) in field() {
-        let replies = dialogue(&user, &["debug", program, "wac:2"], "root 2\nboard\ncontinue\n");
+        let replies = dialogue(
+            &user,
+            &["debug", program, "wac:2"],
+            "root 2\nboard\ncontinue\n",
+        );
         let best = &user.records(&["solve", program, "wac:2"])[0]["san"];
         assert!(replies.contains(best.as_str().unwrap()), "{replies}");
     }
@@ -159,7 +183,10 @@ fn the_boxes_take_moves_on_their_own_keys() {
             continue;
         };
         let shown = dialogue(&user, &[program, "--keypad"], keys);
-        assert!(shown.contains(reply) && shown.contains("refused"), "{shown}");
+        assert!(
+            shown.contains(reply) && shown.contains("refused"),
+            "{shown}"
+        );
     }
 }
 

@@ -57,7 +57,10 @@ fn a_game_keyed_into_the_chessmate_is_the_same_in_mame() {
         machine: ChessMate::new(),
         clock: chessmate::CLOCK,
         set: "chmate",
-        roms: &[("CHESSmate.hex", "6332_005"), ("OpeningBook.hex", "6530_024")],
+        roms: &[
+            ("CHESSmate.hex", "6332_005"),
+            ("OpeningBook.hex", "6530_024"),
+        ],
         lamps: "4.0 0.7 4.1",
         key_scan: 0xFF0A,
         equalise: None,
@@ -89,16 +92,22 @@ impl<M: Machine> Trial<M> {
         let legend = |sign: char| keys.iter().find(|key| key.enters(sign)).unwrap().legend;
         let game = game.to_uppercase();
         let mut entries = vec![level.to_owned()];
-        entries.extend(game.split(' ').step_by(2).map(|white| {
-            Vec::from_iter(white.chars().map(legend).chain([enter])).join(" ")
-        }));
+        entries.extend(
+            game.split(' ')
+                .step_by(2)
+                .map(|white| Vec::from_iter(white.chars().map(legend).chain([enter])).join(" ")),
+        );
 
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join(self.set)).unwrap();
         for (file, name) in self.roms {
             let image = &recognise(&original(file)?).unwrap()[0].image;
             self.machine.load(image);
-            fs::write(folder.path().join(self.set).join(name), &image.segments()[0].1).unwrap();
+            fs::write(
+                folder.path().join(self.set).join(name),
+                &image.segments()[0].1,
+            )
+            .unwrap();
         }
         let theirs = self.in_mame(folder.path(), &entries)?;
         let ours = self.on_our_board(&entries);
@@ -108,7 +117,10 @@ impl<M: Machine> Trial<M> {
         }
         for (seen, reply) in ours[1..].iter().zip(game.split(' ').skip(1).step_by(2)) {
             // The Challenger's G is the shape of a 9.
-            assert_eq!(segments::text(&seen[..4]).to_uppercase().replace('9', "G"), reply);
+            assert_eq!(
+                segments::text(&seen[..4]).to_uppercase().replace('9', "G"),
+                reply
+            );
         }
         let was_lit = |lamp: usize| ours.iter().any(|seen| seen[4 + lamp] == 1);
         assert!(was_lit(0) && was_lit(1), "a game has a check and a loss");
@@ -121,17 +133,22 @@ impl<M: Machine> Trial<M> {
         let flags = "-rompath . -noreadconfig -video none -sound none -nothrottle -skip_gameinfo \
             -autoboot_delay 0 -autoboot_script keys.lua";
         let mut mame = Command::new("mame");
-        (mame.arg(self.set).args(flags.split(' ')).current_dir(folder))
-            .env("ENTRIES", entries.join(","))
-            .env("LAMPS", self.lamps)
-            .env("KEY_SCAN", self.key_scan.to_string())
-            .env("COUNTER", CHALLENGER_COUNTER.to_string())
-            .envs(self.equalise.map(|(at, _)| ("SEARCH", at.to_string())))
-            .stdout(fs::File::create(folder.join("seen")).unwrap())
-            .stderr(Stdio::null());
+        (mame
+            .arg(self.set)
+            .args(flags.split(' '))
+            .current_dir(folder))
+        .env("ENTRIES", entries.join(","))
+        .env("LAMPS", self.lamps)
+        .env("KEY_SCAN", self.key_scan.to_string())
+        .env("COUNTER", CHALLENGER_COUNTER.to_string())
+        .envs(self.equalise.map(|(at, _)| ("SEARCH", at.to_string())))
+        .stdout(fs::File::create(folder.join("seen")).unwrap())
+        .stderr(Stdio::null());
         finish(&mut mame)?;
         let printed = fs::read_to_string(folder.join("seen")).unwrap();
-        let lines = printed.lines().filter_map(|line| line.strip_prefix("seen "));
+        let lines = printed
+            .lines()
+            .filter_map(|line| line.strip_prefix("seen "));
         let numbers = |line: &str| line.split(' ').map(|word| word.parse().unwrap()).collect();
         Some(lines.map(numbers).collect())
     }
@@ -139,7 +156,9 @@ impl<M: Machine> Trial<M> {
     /// As `mame.lua` does it.
     fn on_our_board(&mut self, entries: &[String]) -> Vec<Vec<u8>> {
         let keys = self.machine.keys().concat();
-        let breaks = [self.key_scan].into_iter().chain(self.equalise.map(|(at, _)| at));
+        let breaks = [self.key_scan]
+            .into_iter()
+            .chain(self.equalise.map(|(at, _)| at));
         self.machine.set_probes(Probes {
             breaks: breaks.collect(),
             counter: None,
@@ -166,9 +185,15 @@ impl<M: Machine> Trial<M> {
         self.machine.take_digits();
         for _ in 0..20 {
             self.wait(0.05);
-            let lamps = self.machine.lamps().into_iter().map(|(_, is_lit)| is_lit.into());
+            let lamps = self
+                .machine
+                .lamps()
+                .into_iter()
+                .map(|(_, is_lit)| is_lit.into());
             let now = self.machine.take_digits().into_iter().chain(lamps);
-            seen.iter_mut().zip(now).for_each(|(seen, now)| *seen |= now);
+            seen.iter_mut()
+                .zip(now)
+                .for_each(|(seen, now)| *seen |= now);
         }
         seen
     }
