@@ -85,6 +85,6 @@ pub fn run(args: Args) -> Result<Status> {
             loader,
         },
     };
-    kim::run_kim1(config.switch_on()?, args.speed, args.display.screen())?;
+    kim::run(config.switch_on()?, args.speed, args.display.screen())?;
     Ok(Status::Done)
 }

@@ -13,7 +13,7 @@ use crate::rom::patch::Patch;
 use crate::support::text::printable;
 use crate::ui::pokes;
 
-/// Print what was keyed into a saved Microchess as a patch file, and check it against McCormack's
+/// Print what was keyed into a tape, and check it for slips
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

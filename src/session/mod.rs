@@ -3,5 +3,9 @@
 pub mod console;
 pub mod debugger;
 pub mod game;
+mod keyboard;
 pub mod kim;
 pub mod panel;
+
+use keyboard::FRAME;
+pub use keyboard::Stroke;

@@ -1,6 +1,6 @@
 //! A program as its owner had it: in its machine, with no help from the host.
 
-use shakmaty::Board;
+use shakmaty::{Board, Square};
 
 use super::Setup;
 use crate::machine::{Clock, Key, Machine, segments};
@@ -43,6 +43,11 @@ pub trait Mirror {
 
     /// As it last stood between searches.
     fn board(&self) -> &Board;
+
+    /// How a square is keyed, if not by its letter and number.
+    fn square_code(&self, _square: Square) -> Option<String> {
+        None
+    }
 
     /// A character for each digit.
     fn spell(&self, digits: &[u8]) -> String {

@@ -1,7 +1,7 @@
 //! Microchess on the keypad: starting it, and reading its board and its display.
 
 use anyhow::Result;
-use shakmaty::{Board, Color};
+use shakmaty::{Board, Color, Square};
 
 use super::configured::ConfiguredImage;
 use super::keypad::{TOUCH, WORDS};
@@ -108,6 +108,10 @@ impl Mirror for MicrochessMirror {
 
     fn board(&self) -> &Board {
         &self.board
+    }
+
+    fn square_code(&self, square: Square) -> Option<String> {
+        Some(format!("{:02X}", men::encode(square, self.side)))
     }
 
     fn read(&self, digits: &[u8]) -> Option<String> {

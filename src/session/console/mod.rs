@@ -1,6 +1,7 @@
 //! A program's own dialogue on a screen of text: keys in, VT100 codes out.
 
 mod cpm;
+mod live;
 mod sol20;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +10,7 @@ use crate::machine::{Cycles, Machine};
 use crate::program::Spec;
 use crate::program::emulated::Setup;
 use crate::program::entry::{ConsoleKind, Controls};
+pub use live::LiveConsole;
 
 const BACKSPACE: u8 = 0x08;
 
@@ -88,6 +90,12 @@ impl ConsoleSession {
     /// What was printed or drawn since the last call, with its VT100 codes.
     pub fn take_printed(&mut self) -> String {
         self.system.take_printed()
+    }
+
+    /// The columns and rows that it draws on. A program that prints expects a VT100's.
+    pub fn size(&self) -> (usize, usize) {
+        let rows = self.system.machine().screen();
+        rows.first().map_or((80, 24), |row| (row.len(), rows.len()))
     }
 
     /// The whole screen as plain text, if the program draws in memory instead of printing.

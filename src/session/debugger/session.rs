@@ -46,6 +46,8 @@ pub struct DebugSession {
     pub breakpoints: BTreeSet<u32>,
     pub watchpoints: BTreeSet<u32>,
     timeline: Timeline,
+    /// The latest run.
+    journey: Journey,
 }
 
 impl DebugSession {
@@ -58,6 +60,7 @@ impl DebugSession {
             code: Code::new(&program.setup().edition, timeline.now.machine().isa()),
             breakpoints: BTreeSet::new(),
             watchpoints: BTreeSet::new(),
+            journey: Journey::new(Goal::End, timeline.now.search()),
             timeline,
         })
     }
@@ -101,22 +104,28 @@ impl DebugSession {
     }
 
     pub fn go(&mut self, goal: Goal, keep_going: KeepGoing) -> Pause {
-        let root = matches!(goal, Goal::RootMoves(_)).then(|| self.search().root_move_break());
+        self.journey = Journey::new(goal, self.search());
+        self.go_on(keep_going)
+    }
+
+    /// Takes up a run that was interrupted.
+    pub fn go_on(&mut self, keep_going: KeepGoing) -> Pause {
+        let to_root = matches!(self.journey.left, Goal::RootMoves(_));
+        let root = to_root.then(|| self.search().root_move_break());
         self.timeline
             .now
             .break_at(self.breakpoints.iter().copied().chain(root));
         let watched: BTreeMap<u32, u8> = (self.watchpoints.iter())
             .map(|&address| (address, self.machine().peek(address)))
             .collect();
-        let mut journey = Journey::new(goal, self.search());
         for leg in 1.. {
             let stride = if watched.is_empty() {
-                journey.stride(self.search())
+                self.journey.stride(self.search())
             } else {
                 1
             };
             let by = self.machine().pc();
-            journey.depart(self.machine());
+            self.journey.depart(self.timeline.now.machine());
             self.timeline.advance(stride);
             if self.timeline.now.has_ended() {
                 break;
@@ -135,7 +144,7 @@ impl DebugSession {
             if self.breakpoints.contains(&self.machine().pc()) {
                 return Pause::Breakpoint;
             }
-            if journey.has_arrived(self.search()) {
+            if self.journey.has_arrived(self.timeline.now.search()) {
                 return Pause::Arrived;
             }
             if (stride == STRIDE || leg % STEPS_A_POLL == 0) && !keep_going() {

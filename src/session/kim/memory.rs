@@ -139,10 +139,14 @@ impl Punch {
             }
             Err(error) => error,
         };
-        match host::stdout().write_all(&Format::Tape.write(&self.image(kim))?) {
+        match host::stdout().write_all(&self.tape(kim)?) {
             Ok(()) => Err(error.context("the tape is printed instead of saved")),
             Err(_) => Err(error),
         }
+    }
+
+    pub fn tape(&self, kim: &dyn Machine) -> Result<Vec<u8>> {
+        Format::Tape.write(&self.image(kim))
     }
 
     fn image(&self, kim: &dyn Machine) -> Image {

@@ -4,12 +4,15 @@ pub mod memory;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use shakmaty::Color;
 
 use super::panel::PanelSession;
 use crate::machine::kim1::{self, Kim1};
 use crate::machine::{Core, Machine};
+use crate::program::Spec;
 use crate::program::emulated::KeypadProgram;
+use crate::program::entry::Controls;
 use crate::program::microchess::keypad::{self, MONITOR};
 use crate::rom::{self, catalog, store};
 use memory::Punch;
@@ -33,6 +36,21 @@ pub struct KimConfig {
 pub struct KimSession {
     pub panel: PanelSession,
     pub punch: Punch,
+}
+
+impl KimSession {
+    /// A program with no help from the host. It gets ready to play `side`.
+    pub fn on_keypad(spec: &Spec, side: Option<Color>, save: Option<PathBuf>) -> Result<Self> {
+        let hardware = spec.entry().hardware.as_ref();
+        let Some(Controls::Keypad { switch_on, .. }) = hardware.and_then(|h| h.controls.as_ref())
+        else {
+            bail!("{} has no keypad", spec.entry().name);
+        };
+        Ok(Self {
+            panel: PanelSession::new(switch_on(spec, side)?),
+            punch: Punch::for_keypad(spec, save)?,
+        })
+    }
 }
 
 impl KimConfig {

@@ -1,5 +1,6 @@
 //! A machine on the desk: the finger on its keys, and what the eye sees of its digits.
 
+mod live;
 mod paper;
 mod script;
 
@@ -7,7 +8,8 @@ use std::collections::VecDeque;
 
 use crate::machine::{Clock, Fault, Key, Machine, Stop, Wire, segments};
 use crate::program::emulated::{KeypadProgram, Mirror};
-pub use paper::Paper;
+pub use live::LivePanel;
+use paper::Paper;
 pub use script::Action;
 
 /// The eye averages over one tick: six scans of a KIM-1's display.
@@ -15,7 +17,7 @@ const TICKS_A_SECOND: u64 = 40;
 const MAX_WAITING_KEYS: usize = 10_000;
 const KEYS_REMEMBERED: usize = 40;
 
-pub const RUBOUT: u8 = 0x7F;
+const RUBOUT: u8 = 0x7F;
 
 pub struct PanelSession {
     pub machine: Box<dyn Machine>,

@@ -5,14 +5,33 @@ use std::io::Read;
 
 use anyhow::Result;
 
-use super::Console;
 use crate::host::{self, clock};
-use crate::program::pace::Pace;
+use crate::program::pace::{Pace, Speed};
 use crate::session::console::{ConsoleSession, ConsoleState};
 
 const RETURN: u8 = b'\r';
 
-pub struct Pipe {
+pub fn run(mut session: ConsoleSession, speed: Speed) -> Result<()> {
+    let mut pipe = Pipe::new(&session);
+    let mut pace = Pace::new(speed);
+    loop {
+        let state = session.run(pace.interval());
+        pipe.show(
+            &mut session,
+            *state.as_ref().unwrap_or(&ConsoleState::Ended),
+        )?;
+        match state? {
+            ConsoleState::Running => clock::sleep(pace.delay(session.seconds())),
+            ConsoleState::WantsKey if let Some(key) = pipe.key()? => {
+                session.send(key, None);
+                pace = Pace::new(speed);
+            }
+            _ => return pipe.finish(),
+        }
+    }
+}
+
+struct Pipe {
     typed: VecDeque<u8>,
     /// The program reads whole lines, and its screen is printed after each.
     by_lines: bool,
@@ -21,7 +40,7 @@ pub struct Pipe {
 }
 
 impl Pipe {
-    pub fn new(session: &ConsoleSession) -> Self {
+    fn new(session: &ConsoleSession) -> Self {
         Self {
             typed: VecDeque::new(),
             by_lines: session.screen().is_some(),
@@ -29,10 +48,6 @@ impl Pipe {
             has_drawn: false,
         }
     }
-}
-
-impl Console for Pipe {
-    const IS_LIVE: bool = false;
 
     fn show(&mut self, session: &mut ConsoleSession, state: ConsoleState) -> Result<()> {
         if !self.by_lines {
@@ -45,11 +60,7 @@ impl Console for Pipe {
         Ok(())
     }
 
-    fn pause(&mut self, pace: &Pace, machine_seconds: f64) -> Result<bool> {
-        clock::sleep(pace.delay(machine_seconds));
-        Ok(true)
-    }
-
+    /// None at the end of the input.
     fn key(&mut self) -> Result<Option<u8>> {
         while self.typed.is_empty() {
             // Whatever has arrived, without waiting for the end of a line.

@@ -3,10 +3,10 @@
 mod lines;
 #[cfg(not(target_family = "wasm"))]
 mod panels;
-mod reply;
+pub mod reply;
 #[cfg(not(target_family = "wasm"))]
 mod screen;
-mod views;
+pub mod views;
 
 use std::io::Write;
 

@@ -14,7 +14,7 @@ pub fn to(command: Command, session: &mut DebugSession, keep_going: KeepGoing) -
 
 pub fn text(session: &DebugSession, reply: &Reply) -> String {
     match reply {
-        Reply::Paused(pause) => paused(session, *pause),
+        Reply::Paused(pause) => reason(session, *pause) + &views::place(session),
         Reply::Stops => stops(session),
         Reply::Code(lines) => {
             let lines = lines.iter().map(|line| views::code_line(session, line));
@@ -30,8 +30,9 @@ pub fn text(session: &DebugSession, reply: &Reply) -> String {
     }
 }
 
-fn paused(session: &DebugSession, pause: Pause) -> String {
-    let reason = match pause {
+/// A line on why it has stopped, unless that is plain.
+pub fn reason(session: &DebugSession, pause: Pause) -> String {
+    match pause {
         Pause::Arrived | Pause::Ended => String::new(),
         Pause::Breakpoint => "Breakpoint.\n".into(),
         Pause::Interrupted => "Interrupted.\n".into(),
@@ -46,8 +47,7 @@ fn paused(session: &DebugSession, pause: Pause) -> String {
                 "Watchpoint: {byte} went from {old:02X} to {new:02X}, by the instruction at {by}.\n"
             )
         }
-    };
-    reason + &views::place(session)
+    }
 }
 
 fn stops(session: &DebugSession) -> String {

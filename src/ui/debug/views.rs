@@ -47,7 +47,7 @@ pub fn place(session: &DebugSession) -> String {
     )
 }
 
-fn ending(position: &Chess, answer: &Answer) -> String {
+pub fn ending(position: &Chess, answer: &Answer) -> String {
     let result = answer
         .best
         .map_or(answer.outcome.to_string(), |best| san(position, best));
@@ -99,7 +99,7 @@ pub fn registers(machine: &dyn Machine, width: usize) -> String {
 }
 
 /// The status register bit by bit. The System/370 has only its condition code.
-fn flags(machine: &dyn Machine) -> Option<String> {
+pub fn flags(machine: &dyn Machine) -> Option<String> {
     let (holder, letters) = machine.isa().description().flags?;
     let status = (machine.registers().into_iter()).find(|register| register.name == holder)?;
     let bits = (letters.chars().zip((0..8).rev()))
@@ -134,13 +134,19 @@ pub fn profile(session: &DebugSession, profile: &Profile, count: usize) -> Strin
             &grouped(routine.entries),
         ]);
     }
+    format!("{table}{}", profile_total(session, profile))
+}
+
+pub fn profile_total(session: &DebugSession, profile: &Profile) -> String {
+    let total: u64 = profile.routines.iter().map(|routine| routine.cycles).sum();
+    let unit = unit(session.machine());
     let end = match &profile.answer {
         Some(answer) => ending(session.game.position(), answer),
         None => "Interrupted: this is only the start of the search.".into(),
     };
     let seconds = session.setup.seconds(Cycles(total));
     format!(
-        "{table}{} {unit} in all, {seconds:.2} s of machine time.\n{end}",
+        "{} {unit} in all, {seconds:.2} s of machine time.\n{end}",
         grouped(total)
     )
 }

@@ -8,8 +8,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 use super::digits::Digits;
 use super::keys::{self, Keypad};
 use crate::machine::{Key, segments};
-use crate::program::pace::Speed;
-use crate::session::panel::PanelSession;
+use crate::session::panel::{LivePanel, PanelSession};
 use crate::support::text::printable;
 use crate::ui::board::BoardView;
 use crate::ui::terminal::Theme;
@@ -33,14 +32,17 @@ m 0 2 0 0 g
 The mouse can hold a key down.";
 
 pub struct View<'a> {
-    pub panel: &'a PanelSession,
-    pub message: &'a str,
-    pub paper: &'a [String],
-    pub speed: Speed,
-    pub theme: Theme,
+    live: &'a LivePanel,
+    panel: &'a PanelSession,
+    theme: Theme,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    pub fn new(live: &'a LivePanel, theme: Theme) -> Self {
+        let panel = &live.panel;
+        Self { live, panel, theme }
+    }
+
     /// Gives the keypad's area, which is empty while the teletype is in use.
     pub fn draw(&self, frame: &mut Frame) -> Rect {
         use Constraint::{Fill, Length};
@@ -57,8 +59,9 @@ impl View<'_> {
         );
         frame.render_widget(self.key_line(), keys);
         if self.panel.has_teletype() {
-            let skipped = self.paper.len().saturating_sub(body.height.into());
-            frame.render_widget(Paragraph::new(self.paper[skipped..].join("\n")), body);
+            let paper = self.live.paper.lines();
+            let skipped = paper.len().saturating_sub(body.height.into());
+            frame.render_widget(Paragraph::new(paper[skipped..].join("\n")), body);
             return Rect::ZERO;
         }
         let is_roomy = body.width >= 96 && body.height >= 23;
@@ -127,18 +130,14 @@ impl View<'_> {
     }
 
     fn status(&self) -> Line<'_> {
-        match (&self.panel.fault, &self.panel.mirror) {
-            _ if !self.message.is_empty() => Line::from(self.message),
-            (Some(fault), _) => {
-                Line::styled(format!("Stopped by {fault}. Press RS."), self.theme.bad())
-            }
-            (_, Some(mirror)) => Line::from(mirror.prompt()),
-            (None, None) => Line::from(self.panel.memory_hint().unwrap_or_default()),
+        match self.live.status() {
+            Ok(text) => Line::from(text),
+            Err(fault) => Line::styled(fault, self.theme.bad()),
         }
     }
 
     fn key_line(&self) -> Line<'_> {
-        let speed = format!("speed: {}", self.speed);
+        let speed = format!("speed: {}", self.live.speed());
         let mut keys = match (self.panel.has_teletype(), &self.panel.mirror) {
             (true, _) => vec![
                 ("Up", "LF"),

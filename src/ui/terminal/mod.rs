@@ -11,7 +11,7 @@ mod theme;
 
 use crate::host;
 #[cfg(not(target_family = "wasm"))]
-pub use screen::{Input, Screen, Waker, is_control};
+pub use screen::{Input, Screen, Waker, is_control, stroke};
 
 /// True if both input and output are a terminal that can show a screen.
 pub fn is_interactive() -> bool {

@@ -15,6 +15,7 @@ use ratatui::{Frame, Terminal};
 
 use super::{Theme, ascii, is_interactive, modes};
 use crate::host::{self, threads};
+use crate::session::Stroke;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -118,6 +119,19 @@ impl Screen {
 
 pub fn is_control(key: KeyEvent, letter: char) -> bool {
     key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char(letter)
+}
+
+/// The key as an emulated machine is given it.
+pub fn stroke(key: KeyEvent) -> Option<Stroke> {
+    Some(match key.code {
+        KeyCode::Char(character) => Stroke::Character(character),
+        KeyCode::Enter => Stroke::Enter,
+        KeyCode::Backspace | KeyCode::Delete => Stroke::Backspace,
+        KeyCode::Esc => Stroke::Escape,
+        KeyCode::Up => Stroke::Up,
+        KeyCode::Down => Stroke::Down,
+        _ => return None,
+    })
 }
 
 fn translate(event: &Event) -> Option<Input> {

@@ -1,0 +1,74 @@
+//! A console that a person sits at: held to the wall's time, with keys that may be typed ahead.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{BACKSPACE, ConsoleSession, ConsoleState};
+use crate::host::{self, clock};
+use crate::program::pace::{Pace, Speed};
+use crate::session::{FRAME, Stroke};
+
+/// The keys that a busy program is shown. It would swallow any that were typed ahead.
+const INTERJECTIONS: &[u8] = b"# ";
+
+pub struct LiveConsole {
+    pub session: ConsoleSession,
+    state: ConsoleState,
+    speed: Speed,
+    pace: Pace,
+    typed: VecDeque<u8>,
+}
+
+impl LiveConsole {
+    pub fn new(session: ConsoleSession, speed: Speed) -> Self {
+        Self {
+            session,
+            state: ConsoleState::Running,
+            speed,
+            pace: Pace::new(speed),
+            typed: VecDeque::new(),
+        }
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.speed = speed;
+        self.pace.change(speed, self.session.seconds());
+    }
+
+    pub fn strike(&mut self, stroke: Stroke) {
+        self.typed.extend(match stroke {
+            Stroke::Character(character) => u8::try_from(character).ok().filter(u8::is_ascii),
+            Stroke::Enter => Some(b'\r'),
+            Stroke::Backspace => Some(BACKSPACE),
+            Stroke::Escape => Some(0x1B),
+            Stroke::Up | Stroke::Down => None,
+        });
+    }
+
+    /// How long until [`Self::catch_up`] has work. None if it has none before the next key.
+    pub fn delay(&self) -> Option<Duration> {
+        match self.state {
+            ConsoleState::Running => Some(self.pace.delay(self.session.seconds())),
+            ConsoleState::WantsKey if !self.typed.is_empty() => Some(Duration::ZERO),
+            _ => None,
+        }
+    }
+
+    /// Runs the machine up to the wall's time, for about one [`FRAME`] at most.
+    pub fn catch_up(&mut self) -> Result<ConsoleState> {
+        let started = clock::now();
+        while self.delay() == Some(Duration::ZERO) && clock::since(started) < FRAME {
+            let is_wanted = self.state == ConsoleState::WantsKey;
+            let is_due = |key: &mut u8| is_wanted || INTERJECTIONS.contains(key);
+            if let Some(key) = self.typed.pop_front_if(is_due) {
+                self.session.send(key, is_wanted.then(host::random_byte));
+                self.pace = Pace::new(self.speed);
+            }
+            self.state = self.session.run(self.pace.interval())?;
+        }
+        Ok(self.state)
+    }
+}

@@ -1,0 +1,16 @@
+//! What a terminal and a browser both know of the user's keyboard.
+
+use std::time::Duration;
+
+/// The longest that a machine runs between two looks at the keyboard.
+pub const FRAME: Duration = Duration::from_millis(25);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stroke {
+    Character(char),
+    Enter,
+    Backspace,
+    Escape,
+    Up,
+    Down,
+}
