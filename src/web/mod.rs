@@ -2,9 +2,11 @@
 //! and a state of its own.
 
 mod command;
+mod debugger;
 mod disk;
-
 mod game;
+mod listing;
+mod machine;
 mod originals;
 mod programs;
 mod study;

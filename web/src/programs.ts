@@ -24,6 +24,8 @@ export interface ProgramInfo {
   levels: { value: string; seconds: number }[];
 }
 
+export const SPEEDS = { authentic: "Period speed", "10x": "10×", max: "Full speed" };
+
 export function programs(): ProgramInfo[] {
   return core.programs();
 }

@@ -2,11 +2,10 @@
 
 import { digits } from "../digits";
 import { button, type Child, h, show } from "../dom";
-import { duration, grouped, type ProgramInfo } from "../programs";
+import { duration, grouped, type ProgramInfo, SPEEDS } from "../programs";
 import type { Search } from "./search";
 import type { GameState } from "./state";
 
-const SPEEDS = { authentic: "Period speed", "10x": "10×", max: "Full speed" };
 const ADDRESS_BITS = 16;
 const KEYS_SHOWN = 9;
 const CHANGES_SHOWN = 3;

@@ -1,0 +1,66 @@
+// Running commands where the reader can see them: their output, their progress and their reports.
+
+import "./command.css";
+
+import { Activity } from "./activity";
+import { type Runner, type RunOptions, STOPPED } from "./core/runner";
+import { button, dialog, download, h, show } from "./dom";
+import * as files from "./files";
+
+/** More would make the page slow. `--out FILE` has no such limit. */
+const MAX_CHARACTERS = 300_000;
+
+export class CommandOutput {
+  readonly text = h("pre", { class: "output", tabindex: 0, "aria-label": "Output", hidden: true });
+  private readonly reports = h("div", { class: "row" });
+  private readonly activity: Activity;
+  private length = 0;
+  readonly element: HTMLElement;
+
+  constructor(runner: Runner) {
+    this.activity = new Activity(runner);
+    this.element = h("div", { class: "command" }, this.text, this.activity.element, this.reports);
+  }
+
+  clear(): void {
+    show(this.text).hidden = true;
+    show(this.reports);
+    this.length = 0;
+  }
+
+  print(text: string, kind?: "typed" | "stderr" | "quiet" | "bad"): void {
+    const room = MAX_CHARACTERS - this.length;
+    if (room <= 0) return;
+    this.length += text.length;
+    const cut = text.length < room ? text : `${text.slice(0, room)}\n(the rest is not shown)\n`;
+    this.text.hidden = false;
+    this.text.append(kind ? h("span", { class: kind }, cut) : cut);
+  }
+
+  /** Gives the exit status. */
+  async run(args: string[], options: RunOptions = {}): Promise<number> {
+    const output = (text: string, stream: string) =>
+      this.print(text, stream === "stderr" ? stream : undefined);
+    const report = args.includes("--html") ? args[args.indexOf("--html") + 1] : undefined;
+    const { status } = await this.activity.run(args, { ...options, output });
+    if (status === STOPPED) this.print("Stopped.\n", "quiet");
+    const page = report && status <= 1 && files.read(report);
+    if (page) this.reports.append(button("Open the report", () => openReport(report, page)));
+    return status;
+  }
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** The frame keeps the report's scripts away from the reader's work. */
+function openReport(path: string, page: Uint8Array): void {
+  const src = URL.createObjectURL(new Blob([page as BlobPart], { type: "text/html" }));
+  const name = baseName(path);
+  const frame = h("iframe", { src, title: name, sandbox: "allow-scripts" });
+  const keep = button("Download", () => download(name, page));
+  const box = dialog(name, frame, h("footer", {}, keep));
+  box.classList.add("report");
+  box.addEventListener("close", () => URL.revokeObjectURL(src));
+}

@@ -1,0 +1,77 @@
+// The desk of a program that has a dialogue of its own, on a video screen.
+
+import { h, show } from "../dom";
+import { announce } from "../notices";
+import { duration, type ProgramInfo } from "../programs";
+import type { Desk } from "./desk";
+import { guide } from "./guides";
+import { isStroke, keyboard } from "./keyboard";
+import { Power } from "./power";
+import { VideoScreen } from "./screen";
+import type { ConsoleFrame } from "./state";
+
+export class ConsoleDesk implements Desk {
+  readonly power = new Power<ConsoleFrame>({
+    show: (frame, isAnswer) => void this.show(frame, isAnswer),
+    fail: (message) => show(this.status, message).classList.add("bad"),
+  });
+  readonly element = h("div", { class: "desk with-console" });
+  private readonly status = h("p", { class: "status" });
+  private screen?: VideoScreen;
+  private field?: HTMLElement;
+  private readOut: string[] = [];
+
+  constructor(
+    private readonly program: string,
+    private readonly info: ProgramInfo,
+    private readonly speed: () => string,
+  ) {}
+
+  async switchOn(): Promise<void> {
+    const { program, info, power } = this;
+    this.screen = new VideoScreen(
+      await power.runner.call("console_switch_on", [program, this.speed()]),
+    );
+    this.field = keyboard("Type here", this.screen.element, (keys) => this.typeAll(keys));
+    show(
+      this.element,
+      h("div", { class: "bench" }, this.screen.element, this.field),
+      h(
+        "section",
+        { class: "card notes" },
+        h("h2", {}, `${info.title} (original) in its own dialogue`),
+        this.status,
+        guide(info.name),
+        h("small", {}, "No referee watches here, and the game is not saved."),
+      ),
+    );
+    // Its first words are read out as an answer is.
+    power.send(Promise.resolve());
+  }
+
+  type(key: string): boolean {
+    if (!this.field || !isStroke(key) || key.startsWith("Arrow")) return false;
+    this.field.focus({ preventScroll: true });
+    this.typeAll([key]);
+    return true;
+  }
+
+  private typeAll(keys: string[]): void {
+    this.power.send(this.power.runner.call("machine_type", [keys]));
+  }
+
+  private async show(frame: ConsoleFrame, isAnswer: boolean): Promise<void> {
+    const { printed, isQuiet, hasEnded, seconds } = frame;
+    const state = isQuiet ? "It waits for a key." : `Working: ${duration(seconds)} of its time.`;
+    this.status.textContent = hasEnded
+      ? "The program has ended. Switch off and on to run it again."
+      : state;
+    if (!this.screen || !(printed || isAnswer)) return;
+    await this.screen.print(printed);
+    if (!isAnswer) return;
+    // Only the words of the lines that are new: a drawn board cannot be listened to.
+    const lines = this.screen.lines().map((line) => line.match(/[\w?:-]{2,}/g)?.join(" ") ?? "");
+    announce(lines.filter((line) => line && !this.readOut.includes(line)).join(". "));
+    this.readOut = lines;
+  }
+}

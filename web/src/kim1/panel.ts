@@ -1,0 +1,206 @@
+// The desk of a machine with a keypad: a plain KIM-1, Microchess on one, or a chess computer.
+
+import { button, h, messageOf, show } from "../dom";
+import * as files from "../files";
+import { announce, toast, warn } from "../notices";
+import { capitalised } from "../programs";
+import { plainName } from "../uploads";
+import { type Choice, type Desk, inPageTerms, onChange } from "./desk";
+import { Device } from "./device";
+import { guide } from "./guides";
+import { isStroke } from "./keyboard";
+import { Mirror } from "./mirror";
+import { Patches } from "./patches";
+import { Power } from "./power";
+import type { Case, PanelFrame } from "./state";
+import { askToLoad, askToSave } from "./tapes";
+import { Teletype } from "./teletype";
+
+const KEYS_SHOWN = 14;
+const LONGEST_LINE = 2000;
+
+export class PanelDesk implements Desk {
+  readonly power = new Power<PanelFrame>({
+    show: (frame, isAnswer) => this.show(frame, isAnswer),
+    fail: (message) => this.showStatus([message, true]),
+  });
+  readonly element = h("div", { class: "desk with-keypad" });
+  private readonly runner = this.power.runner;
+  private readonly status = h("p", { class: "status" });
+  private readonly meaning = h("p", { class: "meaning" });
+  private readonly pressed = h("p", { class: "pressed", title: "The latest keys" });
+  private readonly guide = h("div");
+  private readonly teletype = new Teletype((keys) => this.typeAll(keys));
+  private readonly jumper = button("Teletype", () =>
+    this.connect(this.teletype.element.hidden !== false),
+  );
+  private readonly mirror: Mirror;
+  private device?: Device;
+  private patches?: Patches;
+  /** The file that keeps its memory from one visit to the next, and that file's text. */
+  private memory?: { name: string; tape?: string };
+
+  /** `speed` gives the speed that is chosen now. */
+  constructor(
+    private readonly choice: Choice,
+    private readonly speed: () => string,
+  ) {
+    this.mirror = new Mirror(choice.side === "black");
+  }
+
+  async switchOn(): Promise<void> {
+    const { program, side, ram } = this.choice;
+    const name = plainName(`${[program, side, ram].filter(Boolean).join("-")}-memory.ptp`);
+    const tape = files.readText(name);
+    const machine = await this.start(tape && name).catch(async (error) => {
+      const fresh = await this.start();
+      warn(`The machine starts afresh, as its memory cannot be loaded: ${messageOf(error)}`);
+      return fresh;
+    });
+    // A tape of a listing or a patch would undo the reader's next edit of that file.
+    if (machine.hasTapes && !/(listing|patch)=/.test(program)) this.memory = { name, tape };
+    this.build(machine);
+  }
+
+  private start(tape?: string): Promise<Case> {
+    const { program, info, side, ram } = this.choice;
+    return info
+      ? this.runner.call("keypad_switch_on", [program, side, tape, this.speed()])
+      : this.runner.call("monitor_switch_on", [ram, tape, this.speed()]);
+  }
+
+  get keptAs(): string | undefined {
+    return this.memory?.tape && this.memory.name;
+  }
+
+  type(key: string): boolean {
+    if (!this.device || !isStroke(key)) return false;
+    if (!this.teletype.element.hidden) this.teletype.field.focus({ preventScroll: true });
+    else if (/^( |Arrow.*|Escape)$/.test(key)) return false;
+    else this.device.element.focus({ preventScroll: true });
+    this.typeAll([key]);
+    return true;
+  }
+
+  private typeAll(keys: string[]): void {
+    this.power.send(this.runner.call("machine_type", [keys]));
+  }
+
+  /** Resolves to whether they were all keys. */
+  private async keyIn(line: string): Promise<boolean> {
+    try {
+      await this.power.act(this.runner.call("keypad_key_in", [line]));
+      this.device?.element.scrollIntoView({ block: "nearest" });
+      return true;
+    } catch (error) {
+      toast(messageOf(error));
+      return false;
+    }
+  }
+
+  private connect(isConnected: boolean): void {
+    this.power.send(this.runner.call("teletype_connect", [isConnected]));
+  }
+
+  /** Beside what a plain KIM-1 holds, but in place of a chess program. */
+  async load(tape: string): Promise<void> {
+    const { power, runner, choice } = this;
+    await power.act<unknown>(choice.info ? this.start(tape) : runner.call("tape_load", [tape]));
+  }
+
+  private punch(ranges = ""): Promise<string> {
+    return this.runner.call("tape_punch", [ranges]);
+  }
+
+  private async keepMemory(): Promise<void> {
+    const { memory } = this;
+    const tape = memory && (await this.punch().catch(() => undefined));
+    if (!tape || tape === memory.tape) return;
+    files.write(memory.name, tape, memory.tape ?? "");
+    memory.tape = tape;
+  }
+
+  private build({ title, keys, hasTapes, patches }: Case): void {
+    const { program, info } = this.choice;
+    const hold = (legend?: string) => this.power.send(this.runner.call("keypad_hold", [legend]));
+    this.device =
+      info && !hasTapes
+        ? new Device(info.name, info.title, keys, hold)
+        : new Device("kim1", "KIM-1", keys, hold);
+    const operator = {
+      program,
+      keyIn: (line: string) => this.keyIn(line),
+      punch: () => this.punch(),
+    };
+    if (patches.length) this.patches = new Patches(patches, operator);
+    const advice = info
+      ? `A tape of ${info.title} takes the place of what is in memory, with its pokes and its game.`
+      : "Paper tape, Intel HEX or hex text. It goes into memory at its own addresses.";
+    const tools = h(
+      "div",
+      { class: "row" },
+      !info && this.jumper,
+      button("Load a tape…", () => askToLoad(advice, (tape) => this.load(tape))),
+      button("Save a tape…", () => askToSave(!info, (ranges) => this.punch(ranges))),
+    );
+    const notes = [h("h2", {}, capitalised(title)), this.mirror.element, this.teletype.element];
+    const caption = h("div", { class: "reading-out" }, this.meaning, this.status);
+    show(
+      this.element,
+      h("div", { class: "bench" }, this.device.element, caption, this.pressed, this.line()),
+      h("section", { class: "card notes" }, ...notes, this.guide, hasTapes && tools),
+      this.patches?.element,
+    );
+  }
+
+  /** For keys that are copied from a book. */
+  private line(): HTMLElement {
+    const field = h("input", {
+      "aria-label": "A line of keys",
+      placeholder: "Or write keys by their legends",
+      maxlength: LONGEST_LINE,
+      spellcheck: "false",
+      autocapitalize: "characters",
+    });
+    const onsubmit = async (event: SubmitEvent) => {
+      event.preventDefault();
+      if (await this.keyIn(field.value)) field.value = "";
+    };
+    return h("form", { class: "row", onsubmit }, field, h("button", {}, "Key in"));
+  }
+
+  private show(frame: PanelFrame, isAnswer: boolean): void {
+    const { status, reading, meaning, lamps, paper } = frame;
+    this.device?.show(frame);
+    this.teletype.show(paper);
+    this.patches?.show(frame.pokesMade);
+    this.meaning.textContent = meaning;
+    this.showStatus([status, frame.isJammed]);
+    this.showPressed(frame.pressed.slice(-KEYS_SHOWN));
+    this.showBoard([frame.board, frame.squareCodes]);
+    this.showTeletype(paper !== null);
+    if (!isAnswer) return;
+    const lit = lamps.flatMap(([legend, isLit]) => (isLit ? legend : []));
+    const seen = [reading, ...lit, meaning, frame.isJammed && status].filter(Boolean).join(". ");
+    announce(paper === null ? seen : this.teletype.lastLines());
+    void this.keepMemory();
+  }
+
+  private readonly showStatus = onChange(([text, isBad]: [string, boolean]) =>
+    show(this.status, ...inPageTerms(text)).classList.toggle("bad", isBad),
+  );
+
+  private readonly showPressed = onChange((legends: string[]) =>
+    show(this.pressed, ...legends.map((legend) => h("kbd", {}, legend))),
+  );
+
+  private readonly showBoard = onChange((position: Parameters<Mirror["show"]>) =>
+    this.mirror.show(...position),
+  );
+
+  private readonly showTeletype = onChange((isConnected: boolean) => {
+    show(this.guide, guide(this.choice.info?.name ?? (isConnected ? "teletype" : "monitor")));
+    this.jumper.ariaPressed = String(isConnected);
+    if (isConnected) this.teletype.field.focus();
+  });
+}

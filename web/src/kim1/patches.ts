@@ -1,0 +1,104 @@
+// McCormack's patches: the keys for each, and how much of it is in memory.
+
+import { CommandOutput } from "../command";
+import { Runner } from "../core/runner";
+import { button, h, messageOf } from "../dom";
+import { SCRATCH, write } from "../files";
+import { warn } from "../notices";
+import { go } from "../router";
+import type { Patch } from "./state";
+import { store } from "./tapes";
+
+const AIMS: Record<string, string> = {
+  "queen-mobility": "Stop rewarding an active queen",
+  "centre-squares": "Reward d5 and e5, not c3 and f3",
+  "first-three-ranks": "Reward leaving the first three ranks",
+  "bonus-size": "A bonus of 3, not 2",
+  "piece-values": "New values for the men",
+  opening: "A new stored opening, for White",
+};
+const [STOP, RESTART] = ["ST", "AD 0000 GO"];
+
+export interface Operator {
+  /** The PROGRAM that is being patched. */
+  program: string;
+  keyIn(keys: string): void;
+  punch(): Promise<string>;
+}
+
+export class Patches {
+  private readonly marks: HTMLElement[];
+  private readonly output = new CommandOutput(new Runner());
+  readonly element: HTMLElement;
+
+  constructor(
+    private readonly patches: Patch[],
+    private readonly operator: Operator,
+  ) {
+    const keyIn = (chosen: Patch[]) =>
+      operator.keyIn([STOP, ...chosen.map(({ keys }) => keys), RESTART].join(" "));
+    this.marks = patches.map(() => h("small"));
+    const rows = patches.map((patch, index) =>
+      h(
+        "li",
+        {},
+        h("p", {}, h("b", {}, AIMS[patch.name] ?? patch.name), " ", this.marks[index]),
+        h("code", {}, patch.keys),
+        button("Key it in", () => keyIn([patch]), { "aria-label": `Key in ${patch.name}` }),
+      ),
+    );
+    const withTape = (use: (tape: string) => unknown) => () =>
+      operator.punch().then(use, (error) => warn(messageOf(error)));
+    const advice = `A magazine printed them. Press ${STOP}, key a line, and start again with ${RESTART}.`;
+    this.element = h(
+      "section",
+      { class: "card patches", "aria-label": "McCormack's patches" },
+      h("h2", {}, "McCormack's patches"),
+      h("p", { class: "quiet" }, advice),
+      h("ul", {}, ...rows),
+      h(
+        "div",
+        { class: "row" },
+        button("Key all in", () => keyIn(patches)),
+        button(
+          "List my changes",
+          withTape((tape) => this.list(tape)),
+        ),
+        button(
+          "Play it",
+          withTape((tape) => this.play(tape)),
+          { class: "primary" },
+        ),
+      ),
+      this.output.element,
+    );
+  }
+
+  show(made: number[]): void {
+    this.marks.forEach((mark, index) => {
+      const [done = 0, all] = [made[index], this.patches[index]?.pokes];
+      mark.className = done === all ? "good" : "";
+      mark.textContent = done === all ? "✓ in memory" : done ? `${done} of ${all} bytes` : "";
+    });
+  }
+
+  private async list(tape: string): Promise<void> {
+    write(`${SCRATCH}/memory.ptp`, tape);
+    this.output.clear();
+    await this.output.run(["pokes", "memory.ptp", this.withoutPatch()], { folder: SCRATCH });
+    this.output.element.scrollIntoView({ block: "nearest" });
+  }
+
+  private play(tape: string): void {
+    const program = this.withoutPatch();
+    const patch = `patch=${store("keyed.ptp", tape)}`;
+    go("play", { program: `${program}${program.includes(":") ? "," : ":"}${patch}` });
+  }
+
+  /** The tape holds all that an earlier patch did. */
+  private withoutPatch(): string {
+    const [name = "", options = ""] = this.operator.program.split(/:(.*)/);
+    const kept = options.split(",").filter((option) => option && !option.startsWith("patch="));
+    return kept.length ? `${name}:${kept}` : name;
+  }
+}

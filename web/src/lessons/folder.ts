@@ -1,0 +1,58 @@
+// The files that the commands have written, and those that the reader has brought.
+
+import { button, dialog, download, fileButton, h, icon, messageOf, show } from "../dom";
+import * as files from "../files";
+import { warn } from "../notices";
+import { href } from "../router";
+import { upload, workFiles } from "../uploads";
+import { programOf } from "../workshop/listings";
+
+const DOWNLOAD = "M12 4v11m-4-4l4 4 4-4M5 19h14";
+const BIN = "M5 7h14M10 4h4M7 7l1 13h8l1-13";
+
+export function createFolder(): HTMLElement {
+  const list = h("ul");
+  const draw = () => {
+    const rows = workFiles().map(row);
+    show(list, ...(rows.length ? rows : [h("li", { class: "quiet" }, "None yet")]));
+  };
+  draw();
+  files.watch(draw);
+  const add = async (chosen: File[]) => {
+    for (const file of chosen) await upload(file).catch((error) => warn(messageOf(error)));
+  };
+  return h(
+    "section",
+    { class: "folder", "aria-label": "Your files" },
+    h("h2", {}, "Your files"),
+    list,
+    fileButton("Add files", add, { multiple: true }),
+  );
+}
+
+function row(name: string): HTMLElement {
+  const tool = (path: string, verb: string, act: () => void) =>
+    button(icon(path), act, { class: "flat", title: verb, "aria-label": `${verb} ${name}` });
+  return h(
+    "li",
+    {},
+    programOf(name)
+      ? h("a", { href: href("workshop", { listing: name }) }, name)
+      : h("span", {}, name),
+    tool(DOWNLOAD, "Download", () => download(name, files.read(name) ?? "")),
+    tool(BIN, "Delete", () => askToDelete(name)),
+  );
+}
+
+function askToDelete(name: string): void {
+  const remove = () => {
+    box.close();
+    files.remove(name);
+  };
+  const keep = button("Keep it", () => box.close(), { autofocus: true });
+  const box = dialog(
+    `Delete ${name}?`,
+    h("p", {}, "It cannot be brought back."),
+    h("footer", {}, keep, button("Delete", remove)),
+  );
+}

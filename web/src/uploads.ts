@@ -1,0 +1,28 @@
+// Bringing a reader's file into the working folder.
+
+import * as files from "./files";
+
+const MAX_MEGABYTES = 4;
+
+/** A name that can stand in a PROGRAM, and on a command line without quotes. */
+export function plainName(name: string): string {
+  return name.replace(/^[-.]|[^\p{L}\p{N}._-]+/gu, "_");
+}
+
+/** Stores the file beside any other of its name, and gives the name that it has here. */
+export async function upload(file: File): Promise<string> {
+  if (file.size > MAX_MEGABYTES << 20) {
+    throw new Error(`${file.name} is larger than the limit of ${MAX_MEGABYTES} MB.`);
+  }
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const differs = (name: string) => !files.isSame(files.read(name) ?? bytes, bytes);
+  const name = files.freeName(plainName(file.name), differs);
+  files.write(name, bytes);
+  return name;
+}
+
+/** The names of the files that lie in the working folder itself. */
+export function workFiles(): string[] {
+  const names = files.list().map((path) => path.slice(files.WORK.length + 1));
+  return names.filter((name) => !name.includes("/"));
+}

@@ -1,0 +1,130 @@
+// Above the editor: which listing, a jump to a label, and files in and out.
+
+import { core } from "../core";
+import { button, dialog, download, fileButton, h, messageOf, show } from "../dom";
+import * as files from "../files";
+import { toast, warn } from "../notices";
+import { upload } from "../uploads";
+import type { Bench } from "./bench";
+import { programOf, type Subject, subjects, usualFile, withReplicas } from "./listings";
+
+export class Toolbar {
+  private readonly choice = h("select", { "aria-label": "Listing" });
+  private readonly labels = h("datalist", { id: "workshop-labels" });
+  private readonly label = h("input", {
+    "aria-label": "Go to a label or a line",
+    placeholder: "Go to label",
+    list: this.labels.id,
+    spellcheck: "false",
+    autocapitalize: "off",
+  });
+  private readonly forListings: HTMLElement[];
+  private listed: Subject[] = [];
+  readonly element: HTMLElement;
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly open: (subject: Subject) => void,
+  ) {
+    this.choice.onchange = () => open(this.listed[this.choice.selectedIndex] ?? bench.subject);
+    this.label.oninput = (event) => {
+      // A choice from the list comes as a whole, and typing comes by letters.
+      const { inputType } = event as InputEvent;
+      if (!inputType || inputType === "insertReplacementText") this.jump();
+    };
+    this.label.onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      this.jump();
+    };
+    this.forListings = [
+      this.label,
+      button("Download", () => download(bench.subject.file ?? "", bench.editor.text), {
+        title: "Save the listing, to keep it or to hand it in",
+      }),
+      button("New…", () => this.askForCopy(), { title: "Start another listing" }),
+    ];
+    const opener = fileButton("Open…", ([file]) => file && this.bring(file));
+    this.element = h(
+      "div",
+      { class: "row" },
+      this.choice,
+      ...this.forListings,
+      opener,
+      this.labels,
+    );
+    files.watch(() => this.element.checkVisibility() && this.refresh());
+  }
+
+  refresh(): void {
+    const { file, program } = this.bench.subject;
+    const name = (it: Subject) =>
+      it.file ? `${it.program.title}: ${it.file}` : `${it.program.title}: the original`;
+    const listed = subjects();
+    if (listed.map(name).join() !== this.listed.map(name).join()) {
+      show(this.choice, ...listed.map((subject) => h("option", {}, name(subject))));
+    }
+    this.listed = listed;
+    this.choice.value = name({ file, program });
+    for (const element of this.forListings) element.hidden = !file;
+  }
+
+  listLabels(): void {
+    const names = [...this.bench.editor.labels().keys()];
+    show(this.labels, ...names.sort().map((value) => h("option", { value })));
+  }
+
+  /** To a label, to the first one that holds the text, or to a line's number. */
+  goTo(text: string): boolean {
+    const wanted = text.trim().toUpperCase();
+    const labels = this.bench.editor.labels();
+    const line = /^\d+$/.test(wanted)
+      ? Number(wanted)
+      : (labels.get(wanted) ?? [...labels].find(([name]) => name.includes(wanted))?.[1]);
+    if (line === undefined) toast(`This listing has no label “${wanted.slice(0, 40)}”.`);
+    else this.bench.editor.goTo(line);
+    return line !== undefined;
+  }
+
+  private jump(): void {
+    if (!this.label.value.trim() || !this.goTo(this.label.value)) return;
+    this.label.value = "";
+    this.bench.editor.focus();
+  }
+
+  async bring(chosen: File): Promise<void> {
+    const program = programOf(chosen.name);
+    try {
+      if (!program) {
+        const known = withReplicas().map(({ machine, title }) => `${machine?.listing} (${title})`);
+        throw new Error(`${chosen.name} is no listing: its name must end as ${known.join(", ")}.`);
+      }
+      this.open({ program, file: await upload(chosen) });
+    } catch (error) {
+      warn(messageOf(error));
+    }
+  }
+
+  private askForCopy(): void {
+    const { program, file } = this.bench.subject;
+    const name = files.freeName(usualFile(program));
+    const start = (text: string) => {
+      box.close();
+      files.write(name, text);
+      this.open({ program, file: name });
+    };
+    const box = dialog(
+      "A new listing",
+      h("p", {}, `It will be called ${name}, and ${file} stays as it is.`),
+      h(
+        "footer",
+        {},
+        button("Copy this listing", () => start(this.bench.editor.text)),
+        button("Start from the replica", () => start(core.replica_source(program.name)), {
+          class: "primary",
+          autofocus: true,
+        }),
+      ),
+    );
+  }
+}

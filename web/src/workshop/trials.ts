@@ -1,0 +1,97 @@
+// Trying the edited program: a game, its reasons, the problems, or a match against the replica.
+
+import { CommandOutput } from "../command";
+import { Runner } from "../core/runner";
+import { button, type Child, h, messageOf } from "../dom";
+import { SCRATCH } from "../files";
+import { announce } from "../notices";
+import { go } from "../router";
+import type { Bench } from "./bench";
+
+const BASELINE = `${SCRATCH}/unedited.jsonl`;
+
+export class Trials {
+  private readonly runner = new Runner();
+  private readonly output = new CommandOutput(this.runner);
+  private readonly problems = choice("How many problems", [30, 100, 300], "problems");
+  private readonly games = choice("How many games", [2, 10, 20, 40, 120], "games");
+  private readonly comparisons: HTMLElement[];
+  readonly element: HTMLElement;
+
+  constructor(private readonly bench: Bench) {
+    const trial = (label: string, work: () => unknown, ...more: Child[]) =>
+      h(
+        "div",
+        { class: "trial" },
+        button(label, () => this.attempt(work)),
+        h("span", {}, ...more),
+      );
+    const line = () => ({ program: bench.spec(), fen: bench.position.replace(/^startpos$/, "") });
+    const why = () => go("why", { ...line(), against: bench.subject.file && bench.spec(true) });
+    this.games.value = "10";
+    this.comparisons = [
+      trial("Run the problems", () => this.runProblems(), this.problems, " beside the replica"),
+      trial("Play a match", () => this.playMatch(), this.games, " against the replica"),
+    ];
+    this.element = h(
+      "div",
+      { class: "trials" },
+      trial("Play it", () => go("play", line()), "on a board, from this position"),
+      trial("Ask why", why, "it chooses its move here"),
+      ...this.comparisons,
+      this.output.element,
+    );
+  }
+
+  /** An original has nothing to be compared with. */
+  refresh(): void {
+    for (const row of this.comparisons) row.hidden = !this.bench.subject.file;
+  }
+
+  private async attempt(work: () => unknown): Promise<void> {
+    try {
+      await this.bench.ready();
+      await work();
+    } catch (error) {
+      this.output.clear();
+      this.output.print(messageOf(error), "bad");
+    }
+  }
+
+  private async runProblems(): Promise<void> {
+    const only = ["--only", `1-${this.problems.value}`];
+    const compared = ["--baseline", BASELINE, "--html", `${SCRATCH}/problems.html`];
+    await this.run(
+      ["suite", this.bench.spec(true), ...only, "--out", BASELINE],
+      ["suite", this.bench.spec(), ...only, ...compared],
+    );
+  }
+
+  private async playMatch(): Promise<void> {
+    const players = [this.bench.spec(), this.bench.spec(true)];
+    const report = ["--html", `${SCRATCH}/match.html`];
+    await this.run(["match", ...players, "--games", this.games.value, ...report]);
+  }
+
+  /** The commands are shown, since a terminal gives the same results for them. */
+  private async run(...commands: string[][]): Promise<void> {
+    const { output } = this;
+    this.runner.stop();
+    // The stopped command has its last word first.
+    await new Promise((resolve) => setTimeout(resolve));
+    output.clear();
+    for (const args of commands) {
+      output.print(`$ relive ${args.join(" ").replaceAll(`${SCRATCH}/`, "")}\n`, "typed");
+      const status = await output.run(args);
+      output.text.scrollTop = output.text.scrollHeight;
+      // Status 1 only says that the results differ.
+      if (status > 1) return;
+    }
+    announce("The results are ready.");
+  }
+}
+
+function choice(label: string, counts: number[], noun: string): HTMLSelectElement {
+  const options = counts.map((value) => h("option", { value }, `${value} ${noun}`));
+  return h("select", { "aria-label": label }, ...options);
+}

@@ -1,0 +1,164 @@
+import type { Page } from "@playwright/test";
+import { exchange, press } from "./game";
+import { downloaded, expect, open, original, reload, run, test } from "./page";
+
+/** For 0200: LDA #5A, STA 10, BRK. */
+const PROGRAM = "0200: A9 5A 85 10 00\n";
+
+async function expectDigits(page: Page, reading: string): Promise<void> {
+  const display = page.locator(".device .digits");
+  await expect(display).toHaveAttribute("aria-label", `The display shows ${reading}`);
+}
+
+async function pressAll(page: Page, legends: string): Promise<void> {
+  for (const legend of legends.split(" ")) await press(page, legend);
+}
+
+async function keyIn(page: Page, line: string): Promise<void> {
+  await page.getByLabel("A line of keys").fill(line);
+  await press(page, "Key in");
+}
+
+async function loadTape(page: Page, name: string, text: string | Buffer): Promise<void> {
+  await press(page, "Load a tape…");
+  const file = { name, mimeType: "text/plain", buffer: Buffer.from(text) };
+  await page.locator("dialog [type=file]").setInputFiles(file);
+}
+
+async function openOriginal(page: Page, program: string, ...names: string[]): Promise<void> {
+  const paths = names.map(original);
+  await open(page, "#/originals");
+  await page.locator(".drop-zone [type=file]").setInputFiles(paths);
+  await expect(page.getByRole("link", { name: "Play it" })).toBeVisible();
+  await open(page, `#/kim1?program=${program}`);
+  await press(page, "Full speed");
+}
+
+test("Microchess is played by clicks and by keys, and survives a reload @firefox", async ({
+  page,
+}) => {
+  await open(page, "#/kim1");
+  await pressAll(page, "C PC");
+  await expectDigits(page, "0F 13 33");
+  await expect(page.locator(".announcements")).toContainText("king's pawn, e2 to e4");
+  await page.keyboard.type("6343fpc");
+  await expect(page.locator(".announcements")).toContainText("king's knight, g1 to f3");
+  await expectDigits(page, "06 01 22");
+  // The knight's slot is at 0056.
+  await expect
+    .poll(() => page.evaluate(() => window.relive.read("/files/microchess-memory.ptp")))
+    .toMatch(/^;180048.{28}22/m);
+  await reload(page);
+  await expect(page.locator(".mirror piece.white.knight[data-square=f3]")).toBeVisible();
+  await press(page, "Switch off and on");
+  await press(page, "Switch off");
+  await expect(page.locator(".desk .status")).toContainText("Press C to begin");
+  await expect(page.locator(".mirror piece")).toHaveCount(0);
+});
+
+test("McCormack's patches are keyed in, checked, saved and played", async ({ page }) => {
+  await open(page, "#/kim1?program=microchess:level=super-blitz");
+  await press(page, "Full speed");
+  const patches = page.getByRole("region", { name: "McCormack's patches" });
+  await keyIn(page, "ST AD 17E2 DA 04");
+  await expectDigits(page, "17 E2 04");
+  await press(page, "List my changes");
+  await expect(patches).toContainText("17E2 02 04  # a slip?");
+  await press(page, "Key all in");
+  await expect(patches.getByText("in memory")).toHaveCount(6);
+  await press(page, "Save a tape…");
+  const tape = String(await downloaded(page, () => press(page, "Save")));
+  const answer = async (program: string) => {
+    const args = ["solve", program, "wac:12", "--format", "jsonl"];
+    const { san, score, arcs } = JSON.parse((await run(page, args, { "his.ptp": tape })).stdout);
+    return { san, score, arcs };
+  };
+  const patched = await answer("microchess:level=super-blitz,patched");
+  expect(await answer("microchess:patch=his.ptp")).toEqual(patched);
+  expect(await answer("microchess:level=super-blitz")).not.toEqual(patched);
+  await press(page, "Play it");
+  await exchange(page, "e4");
+  expect(page.url()).toContain("patch=keyed.ptp");
+  await page.goBack();
+  await page.goBack();
+  await reload(page);
+  await expect(patches.getByText("in memory")).toHaveCount(6);
+});
+
+test("a plain KIM-1 loads, runs and punches a tape, and names a bad one", async ({ page }) => {
+  await open(page, "#/kim1?program=monitor");
+  await loadTape(page, "high.txt", "2000: A9 5A\n");
+  await expect(page.getByRole("dialog")).toContainText("needs RAM at 2000");
+  await press(page, "Close");
+  await loadTape(page, "mine.txt", PROGRAM);
+  await keyIn(page, "AD 0200 GO AD 0010");
+  await expectDigits(page, "00 10 5A");
+  await keyIn(page, "AD <b>");
+  await expect(page.locator(".toast").last()).toContainText("`<B>` is no key");
+  await press(page, "Save a tape…");
+  await page.getByLabel("Addresses").fill("0200-0204");
+  const tape = String(await downloaded(page, () => press(page, "Save")));
+  expect(tape).toContain(";050200A95A851000019F");
+  await page.getByLabel("Memory").selectOption("2000-9FFF");
+  await loadTape(page, "high.txt", "2000: A9 5A\n");
+  await keyIn(page, "AD 2001");
+  await expectDigits(page, "20 01 5A");
+});
+
+test("a jammed or looping KIM-1 obeys RS and ST", async ({ page }) => {
+  await open(page, "#/kim1?program=monitor");
+  await press(page, "Full speed");
+  await keyIn(page, "AD 0200 DA 02 GO");
+  await expect(page.locator(".desk .status")).toContainText("Press RS");
+  await press(page, "RS");
+  await keyIn(page, "AD 0200 DA 4C + 00 + 02 AD 0200 GO");
+  await expect(page.locator(".pressed")).toContainText("AD0200GO");
+  await press(page, "ST");
+  await expectDigits(page, "02 00 4C");
+});
+
+test("the teletype stores bytes and reads a pasted tape", async ({ page }) => {
+  await open(page, "#/kim1?program=monitor");
+  await press(page, "Teletype");
+  const paper = page.getByLabel("Paper", { exact: true });
+  await expect(paper).toContainText("KIM");
+  await page.keyboard.type("0300 a9.0300 ");
+  await expect(paper).toContainText("0300 A9");
+  await page.keyboard.insertText("L;050200A95A851000019F\n;0000010001\n");
+  await page.keyboard.type("0201 ");
+  await expect(paper).toContainText("0201 5A");
+});
+
+test("a machine without its original says how to get it", async ({ page }) => {
+  await open(page, "#/kim1");
+  for (const program of ["chessmate", "challenger-7", "sargon", "sargon2", "8080-chess"]) {
+    await page.getByLabel("Machine", { exact: true }).selectOption(program);
+    await expect(page).toHaveURL(new RegExp(`program=${program}$`));
+    await expect(page.getByRole("link", { name: "Import it under Originals" })).toBeVisible();
+  }
+});
+
+for (const [program, enter, ...names] of [
+  ["chessmate", "ENTER", "CHESSmate.hex", "OpeningBook.hex"],
+  ["challenger-7", "EN", "cn19103n_bcc-revb"],
+] as const) {
+  test(`${program} answers a move on its own keys`, async ({ page }) => {
+    await openOriginal(page, program, ...names);
+    await page.keyboard.type("e2e4");
+    await press(page, enter);
+    await expect(page.locator(".mirror piece.white.pawn[data-square=e4]")).toBeVisible();
+    await expect(page.locator(".meaning")).toHaveText(/^[a-h][78] to [a-h][56]$/);
+  });
+}
+
+for (const [program, name, keys, reply] of [
+  ["sargon", "sargon78.com", "yw1e2-e4", /[A-H][78]-[A-H][56]/i],
+  ["sargon2", "sargon2.com", "ngnw0ne2e4", /[A-H][78]-[A-H][56]/i],
+  ["8080-chess", "SOLGAMES1-SDC.NSI", "w\ne2e4\n\n", /[A-H][78]-?[A-H][56]/],
+] as const) {
+  test(`${program} answers a move on its own screen`, async ({ page }) => {
+    await openOriginal(page, program, name);
+    await page.getByLabel("Type here").pressSequentially(keys);
+    await expect(page.getByRole("group", { name: "Screen" })).toContainText(reply);
+  });
+}

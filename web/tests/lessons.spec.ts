@@ -1,0 +1,96 @@
+// LESSONS=all runs every command of every lesson and answer, which takes minutes.
+
+import { readdirSync, readFileSync } from "node:fs";
+import type { Locator, Page } from "@playwright/test";
+import { actionOf, type Example, examplesOf } from "../src/lessons/script";
+import { downloaded, expect, open, reload, test } from "./page";
+
+const FOLDER = new URL("../../docs/lessons/", import.meta.url);
+const FILES = readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).filter((name) =>
+  /\d.*\.md$/.test(name),
+);
+const RUNS_ALL = process.env.LESSONS === "all";
+
+function examplesIn(file: string): Example[] {
+  const blocks = readFileSync(new URL(file, FOLDER), "utf8").matchAll(/^```console\n(.*?)^```/gms);
+  return [...blocks].flatMap(([, block = ""]) => examplesOf(block));
+}
+
+function addressOf(file: string): string {
+  return `#/lessons?${file.startsWith("answers") ? "answers" : "lesson"}=${/\d+/.exec(file)}`;
+}
+
+async function runStep(step: Locator, timeout?: number): Promise<string> {
+  await step.getByRole("button", { name: "Run" }).click();
+  await expect(step.locator(".caption")).toContainText(/Done|Refused/, { timeout });
+  return (await step.locator(".output").textContent()) ?? "";
+}
+
+function stepWith(page: Page, text: string): Locator {
+  return page.locator(".step", { has: page.locator(`[data-text*="${text}"]`) }).first();
+}
+
+test("every lesson has its commands, and none needs a shell", async ({ page }) => {
+  await open(page);
+  expect(FILES).toHaveLength(12);
+  for (const file of FILES) {
+    await open(page, addressOf(file));
+    const commands = examplesIn(file).map(({ command }) => command);
+    for (const command of commands) expect(() => actionOf(command), command).not.toThrow();
+    await expect(page.getByLabel("Command", { exact: true })).toHaveCount(commands.length + 1);
+  }
+  await expect(page.locator(".banner")).toHaveCount(0);
+});
+
+for (const file of FILES.filter((name) => RUNS_ALL || /^[12]-/.test(name))) {
+  test(`the commands of ${file} print what its text shows`, async ({ page }) => {
+    if (RUNS_ALL) test.setTimeout(0);
+    await open(page, addressOf(file));
+    for (const [index, { command, shown }] of examplesIn(file).entries()) {
+      if (!RUNS_ALL && /relive (suite|match)/.test(command)) continue;
+      const output = await runStep(page.locator(".step").nth(index), RUNS_ALL ? 0 : 60_000);
+      const lines = output.split("\n").map((line) => line.trimEnd());
+      const quoted = shown.filter((line) => line !== "...");
+      expect.soft(lines, command).toEqual(expect.arrayContaining(quoted));
+      const isRefusal = shown.some((line) => line.startsWith("error:"));
+      expect.soft(/^error:/m.test(output), command).toBe(isRefusal);
+    }
+  });
+}
+
+test("a step first runs the one that makes its file, which is then kept", async ({ page }) => {
+  await open(page, "#/lessons?lesson=2");
+  expect(await runStep(stepWith(page, "--against microchess:patch=queen.txt"))).toContain("Qg2+");
+  await reload(page);
+  const keep = page.getByRole("button", { name: "Download queen.txt" });
+  expect(String(await downloaded(page, () => keep.click()))).toBe("0116 F6 D6\n");
+});
+
+test("the reader's own commands run, stop, and stay text @firefox", async ({ page }) => {
+  await open(page, "#/lessons?lesson=1");
+  const step = page.locator(".step").last();
+  const field = step.getByLabel("Command");
+  await field.fill("relive solve '<i id=x>'");
+  expect(await runStep(step)).toContain("<i id=x>");
+  await expect(page.locator("#x")).toHaveCount(0);
+  await field.fill("relive solve sargon | grep move");
+  expect(await runStep(step)).toContain("Here a command is");
+  await field.fill("relive suite sargon:ply=6");
+  await field.press("Enter");
+  await step.getByRole("button", { name: "Stop" }).click();
+  await expect(step.locator(".caption")).toContainText("Stopped");
+  await field.fill("relive explain microchess:level=super-blitz wac:1 --html tree.html");
+  await runStep(step);
+  await expect(step.getByRole("button", { name: "Open the report" })).toBeVisible();
+});
+
+test("links lead to the answers and to a section, and Back returns", async ({ page }) => {
+  await open(page, "#/lessons?lesson=3");
+  const title = page.locator(".reading h1");
+  await page.getByRole("link", { name: "Answers", exact: true }).click();
+  await expect(title).toContainText("Answers");
+  await page.goBack();
+  await expect(title).toContainText("Minimax");
+  await page.getByRole("link", { name: "San Jose reports" }).first().click();
+  await expect(page.getByRole("heading", { name: "Sources" })).toBeInViewport();
+});

@@ -1,0 +1,124 @@
+import { readFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { exchange, press } from "./game";
+import { downloaded, expect, open, reload, run, test } from "./page";
+
+const SARGON = "#/workshop?program=sargon&level=1&fen=wac:3";
+const REPLICA = readFileSync(new URL("../../listings/sargon.z80", import.meta.url), "utf8");
+
+async function goTo(page: Page, label: string): Promise<void> {
+  await page.getByLabel("Go to a label").fill(label);
+  await page.keyboard.press("Enter");
+}
+
+/** Puts a new line below a label's. */
+async function addBelow(page: Page, label: string, line: string): Promise<void> {
+  await goTo(page, label);
+  await page.keyboard.press("End");
+  await page.keyboard.insertText(`\n${line}`);
+}
+
+async function listing(page: Page): Promise<string> {
+  return String(await downloaded(page, () => press(page, "Download")));
+}
+
+async function command(page: Page, line: string): Promise<void> {
+  await page.getByLabel("Debugger command").fill(line);
+  await page.keyboard.press("Enter");
+}
+
+test("an error is shown at its line, and a mended listing is kept @firefox", async ({ page }) => {
+  await open(page, SARGON);
+  await expect(page.locator(".verdict")).toContainText("The same as the replica");
+  await addBelow(page, "search", " JP NOWHERE");
+  const line = REPLICA.split("\n").findIndex((text) => text.startsWith("SEARCH:")) + 2;
+  await expect(page.locator(".verdict")).toContainText(new RegExp(`Line ${line}.*NOWHERE`));
+  await expect(page.locator(".cm-lintRange-error").first()).toContainText("JP");
+  await press(page, "Step");
+  await expect(page.locator(".reply")).toContainText("Mend the errors");
+  await press(page, `Line ${line}`);
+  await page.keyboard.insertText(";");
+  await expect(page.locator(".verdict")).toContainText("1 line differs");
+  await reload(page);
+  await expect(page.locator(".verdict")).toContainText("1 line differs");
+});
+
+test("the debugger steps, goes back, and stops at the margin's breakpoint", async ({ page }) => {
+  await open(page, SARGON);
+  const [next, reply] = [page.locator(".next-instruction"), page.locator(".reply")];
+  const registers = page.locator(".registers");
+  await expect(next).toContainText("SEARCH:");
+  await expect(page.locator(".halt piece.white.queen")).toHaveAttribute("data-square", "d2");
+  const first = await registers.textContent();
+  await page.keyboard.press("F7");
+  await expect(next).toContainText("DEC A");
+  await press(page, "Back");
+  await expect(registers).toHaveText(first ?? "?");
+  await goTo(page, "MAKE_MOVE");
+  const box = await page.locator(".cm-activeLine").boundingBox();
+  await page.mouse.click(25, (box?.y ?? 0) + 8);
+  await press(page, "Run");
+  await expect(reply).toContainText(/Breakpoint\.\s+At \w+ MAKE_MOVE/);
+  await page.getByLabel("Memory at").fill("NO_SUCH_NAME");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".bytes")).toContainText("NO_SUCH_NAME");
+  await command(page, "delete MAKE_MOVE");
+  await expect(page.locator(".breakpoint")).toHaveCount(0);
+  await press(page, "Run");
+  const { stdout } = await run(page, ["solve", "sargon:ply=1", "wac:3", "--format", "jsonl"]);
+  await expect(reply).toContainText(`score ${JSON.parse(stdout).score}.`);
+  await page.getByRole("tab", { name: "Profile" }).click();
+  await press(page, "Profile the search");
+  await page.locator(".profiler").getByRole("button", { name: "FIND_PINS" }).click();
+  await expect(page.locator(".cm-activeLine")).toContainText("FIND_PINS:");
+});
+
+test("Stop ends a listing that loops, in the debugger and in the problems", async ({ page }) => {
+  await open(page, "#/workshop?program=sargon&level=3&fen=wac:3");
+  await addBelow(page, "SEARCH", "FOREVER: JR FOREVER");
+  await press(page, "Run");
+  await expect(page.locator(".reply")).toContainText("Running");
+  await press(page, "Stop");
+  await expect(page.locator(".reply")).toContainText(/Interrupted|Stopped/);
+  await page.getByRole("tab", { name: "Try it" }).click();
+  await press(page, "Run the problems");
+  await press(page, "Stop");
+  await expect(page.locator(".trials .output")).toContainText("Stopped.");
+});
+
+test("an edited program is measured, played and downloaded", async ({ page }) => {
+  await open(page, "#/workshop?program=microchess&level=super-blitz&tool=try+it");
+  const replica = await listing(page);
+  await addBelow(page, "1", "; mine");
+  const output = page.locator(".trials .output");
+  await press(page, "Run the problems");
+  await expect(output).toContainText(/solved +(\d+) +\1\b/, { timeout: 60_000 });
+  await press(page, "Open the report");
+  await expect(page.frameLocator("iframe").locator("h1")).toBeVisible();
+  await press(page, "Close");
+  await page.getByLabel("How many games").selectOption("2");
+  await press(page, "Play a match");
+  await expect(output).toContainText("under standard rules", { timeout: 60_000 });
+  expect(await listing(page)).toBe(replica.replace("\n", "\n; mine\n"));
+  await press(page, "Play it");
+  await exchange(page, "e4");
+  expect(page.url()).toContain("listing=my-microchess.a65");
+});
+
+test("an opened file, a link and a second tab overwrite no listing", async ({ page, context }) => {
+  await open(page, SARGON);
+  await addBelow(page, "1", "; first");
+  await expect(page.locator(".verdict")).toContainText("1 line differs");
+  const buffer = Buffer.from(`; brought\n${REPLICA}`.replaceAll("\n", "\r\n"));
+  const file = { name: "my-sargon.z80", mimeType: "text/plain", buffer };
+  await page.locator(".source [type=file]").setInputFiles(file);
+  await expect(page).toHaveURL(/listing=my-sargon-2.z80/);
+  await expect(page.locator(".verdict")).toContainText("1 line differs");
+  await page.goBack();
+  const other = await context.newPage();
+  await open(other, "#/workshop?program=sargon&listing=absent.z80");
+  await expect(other.locator(".banner")).toContainText("no listing “absent.z80”");
+  await addBelow(other, "1", "; second");
+  await expect(page.locator(".verdict")).toContainText("2 lines differ");
+  expect(await listing(page)).toBe(REPLICA.replace("\n", "\n; second\n; first\n"));
+});
