@@ -74,7 +74,7 @@ fn the_interpreter_passes_the_8080_exerciser() {
 fn run_8080_exerciser(core: Core) {
     if let Some((printed, states)) = exercise(&mut Sol20::new(), core, "8080EX1.COM") {
         assert_eq!(printed.matches("OK").count(), 25, "{printed}");
-        assert_eq!(states, Cycles(0));
+        assert_eq!(states, Cycles(23_803_306_509));
     }
 }
 
