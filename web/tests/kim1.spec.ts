@@ -31,6 +31,7 @@ async function openOriginal(page: Page, program: string, ...names: string[]): Pr
   await page.locator(".drop-zone [type=file]").setInputFiles(paths);
   await expect(page.getByRole("link", { name: "Play it" })).toBeVisible();
   await open(page, `#/kim1?program=${program}`);
+  await expect(page.locator(".desk h2")).toContainText("(original)");
   await press(page, "Full speed");
 }
 
@@ -132,7 +133,7 @@ test("the teletype stores bytes and reads a pasted tape", async ({ page }) => {
 test("a machine without its original says how to get it", async ({ page }) => {
   await open(page, "#/kim1");
   for (const program of ["chessmate", "challenger-7", "sargon", "sargon2", "8080-chess"]) {
-    await page.getByLabel("Machine", { exact: true }).selectOption(program);
+    await page.getByRole("combobox", { name: "Machine" }).selectOption(program);
     await expect(page).toHaveURL(new RegExp(`program=${program}$`));
     await expect(page.getByRole("link", { name: "Import it under Originals" })).toBeVisible();
   }

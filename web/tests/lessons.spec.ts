@@ -1,4 +1,4 @@
-// LESSONS=all runs every command of every lesson and answer, which takes minutes.
+// LESSONS=all adds the answers, and the suites and matches, which take minutes.
 
 import { readdirSync, readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
@@ -42,12 +42,12 @@ test("every lesson has its commands, and none needs a shell", async ({ page }) =
   await expect(page.locator(".banner")).toHaveCount(0);
 });
 
-for (const file of FILES.filter((name) => RUNS_ALL || /^[12]-/.test(name))) {
+for (const file of FILES.filter((name) => RUNS_ALL || /^\d/.test(name))) {
   test(`the commands of ${file} print what its text shows`, async ({ page }) => {
     if (RUNS_ALL) test.setTimeout(0);
     await open(page, addressOf(file));
     for (const [index, { command, shown }] of examplesIn(file).entries()) {
-      if (!RUNS_ALL && /relive (suite|match)/.test(command)) continue;
+      if (!RUNS_ALL && /relive (suite|match|grade)/.test(command)) continue;
       const output = await runStep(page.locator(".step").nth(index), RUNS_ALL ? 0 : 60_000);
       const lines = output.split("\n").map((line) => line.trimEnd());
       const quoted = shown.filter((line) => line !== "...");
@@ -60,10 +60,10 @@ for (const file of FILES.filter((name) => RUNS_ALL || /^[12]-/.test(name))) {
 
 test("a step first runs the one that makes its file, which is then kept", async ({ page }) => {
   await open(page, "#/lessons?lesson=2");
-  expect(await runStep(stepWith(page, "--against microchess:patch=queen.txt"))).toContain("Qg2+");
+  expect(await runStep(stepWith(page, "--against microchess:patch=mine.ptp"))).toContain("Qg2+");
   await reload(page);
-  const keep = page.getByRole("button", { name: "Download queen.txt" });
-  expect(String(await downloaded(page, () => keep.click()))).toBe("0116 F6 D6\n");
+  const keep = page.getByRole("button", { name: "Download mine.ptp" });
+  expect(String(await downloaded(page, () => keep.click()))).toMatch(/^;18/);
 });
 
 test("the reader's own commands run, stop, and stay text @firefox", async ({ page }) => {

@@ -37,7 +37,7 @@ test("an error is shown at its line, and a mended listing is kept @firefox", asy
   await press(page, "Step");
   await expect(page.locator(".reply")).toContainText("Mend the errors");
   await press(page, `Line ${line}`);
-  await page.keyboard.insertText(";");
+  await page.keyboard.type(";");
   await expect(page.locator(".verdict")).toContainText("1 line differs");
   await reload(page);
   await expect(page.locator(".verdict")).toContainText("1 line differs");
@@ -48,7 +48,7 @@ test("the debugger steps, goes back, and stops at the margin's breakpoint", asyn
   const [next, reply] = [page.locator(".next-instruction"), page.locator(".reply")];
   const registers = page.locator(".registers");
   await expect(next).toContainText("SEARCH:");
-  await expect(page.locator(".halt piece.white.queen")).toHaveAttribute("data-square", "d2");
+  await expect(page.locator(".halt piece.white.queen")).toHaveAttribute("data-square", "e2");
   const first = await registers.textContent();
   await page.keyboard.press("F7");
   await expect(next).toContainText("DEC A");
@@ -92,7 +92,7 @@ test("an edited program is measured, played and downloaded", async ({ page }) =>
   await addBelow(page, "1", "; mine");
   const output = page.locator(".trials .output");
   await press(page, "Run the problems");
-  await expect(output).toContainText(/solved +(\d+) +\1\b/, { timeout: 60_000 });
+  await expect(output).toContainText("No differences in 30 records", { timeout: 60_000 });
   await press(page, "Open the report");
   await expect(page.frameLocator("iframe").locator("h1")).toBeVisible();
   await press(page, "Close");

@@ -36,8 +36,9 @@ export class Debugger {
     spellcheck: "false",
     autocapitalize: "off",
   });
-  /** The program and position of the search in the worker. Undefined if it is out of date. */
-  private opened?: string;
+  /** Whether the worker's search is that of the listing, level and position as they are now. */
+  private isOpen = false;
+  private edits = 0;
   private halt?: Halt;
   private queue = Promise.resolve();
   private waiting = 0;
@@ -81,7 +82,7 @@ export class Debugger {
         }),
       ),
     );
-    bench.onBreakpoints = () => void (this.opened && this.sendBreakpoints().catch(() => {}));
+    bench.onBreakpoints = () => void (this.isOpen && this.sendBreakpoints().catch(() => {}));
   }
 
   /** Whether it was one of the debugger's keys. */
@@ -97,8 +98,9 @@ export class Debugger {
 
   /** The listing has changed, so the next command starts the search again. */
   outdate(): void {
-    if (!this.opened) return;
-    this.opened = undefined;
+    this.edits++;
+    if (!this.isOpen) return;
+    this.isOpen = false;
     this.stop();
     this.machine.element.classList.add("stale");
     this.say("The next step starts the search again, with the listing as it is now.");
@@ -109,7 +111,8 @@ export class Debugger {
   /** Shows the first instruction of the search. */
   restart(): void {
     this.stop();
-    this.opened = undefined;
+    this.edits++;
+    this.isOpen = false;
     this.obey("");
   }
 
@@ -145,7 +148,7 @@ export class Debugger {
       try {
         if (!this.isStopping) await this.perform(line);
       } catch (error) {
-        if (error instanceof Stopped) this.opened = undefined;
+        if (error instanceof Stopped) this.isOpen = false;
         this.say(messageOf(error), error instanceof Stopped ? "" : "bad");
       }
       clearTimeout(slow);
@@ -155,7 +158,6 @@ export class Debugger {
   }
 
   private async perform(line: string): Promise<void> {
-    await this.bench.ready();
     await this.open();
     if (!line) return this.look();
     let reply: Reply | null = await this.runner.call("debug_command", [line]);
@@ -164,18 +166,22 @@ export class Debugger {
       await this.look(false);
       reply = await this.runner.call("debug_go_on", [!this.isStopping]);
     }
-    if (!this.opened) return;
+    if (!this.isOpen) return;
     this.say(reply.text, reply.isTable ? "table" : "");
     await this.look();
   }
 
   private async open(): Promise<void> {
     const { bench } = this;
-    const wanted = `${bench.spec()} ${bench.position}`;
-    if (this.opened === wanted) return;
-    this.opened = this.halt = undefined;
-    await this.runner.call("debug_start", [bench.spec(), bench.position]);
-    this.opened = wanted;
+    if (this.isOpen) return;
+    this.halt = undefined;
+    // The reader may type on while it starts.
+    for (let edits: number | undefined; edits !== this.edits; ) {
+      await bench.ready();
+      edits = this.edits;
+      await this.runner.call("debug_start", [bench.spec(), bench.position]);
+    }
+    this.isOpen = true;
     this.machine.forget();
     this.say(WELCOME);
     await this.sendBreakpoints();
@@ -189,7 +195,7 @@ export class Debugger {
   /** While it runs, the editor is left where the reader has it. */
   private async look(hasPaused = true): Promise<void> {
     const halt: Halt = await this.runner.call("debug_state", [this.machine.place.value]);
-    if (!this.opened) return;
+    if (!this.isOpen) return;
     const { editor } = this.bench;
     this.halt = halt;
     this.machine.element.classList.remove("stale");

@@ -195,6 +195,13 @@ export class Editor {
         ...searchKeymap,
       ]),
       EditorView.domEventHandlers({
+        // If the browser inserts several lines itself, as for dictation, CodeMirror reads the
+        // whole view back and loses a line end at its top.
+        beforeinput: ({ inputType, data }, view) => {
+          if (!file || inputType !== "insertText" || !data?.includes("\n")) return false;
+          view.dispatch(view.state.replaceSelection(data), { userEvent: "input" });
+          return true;
+        },
         mousedown: (event, view) =>
           (event.ctrlKey || event.metaKey) && this.followName(view.posAtCoords(event)),
       }),

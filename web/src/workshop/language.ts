@@ -1,6 +1,11 @@
 // Colouring a listing, and finding its labels. The assembler alone says what is right.
 
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import {
+  HighlightStyle,
+  indentService,
+  StreamLanguage,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import type { Extension, Text } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 
@@ -15,6 +20,13 @@ const COLOURS = HighlightStyle.define([
   { tag: tags.number, color: "var(--good)" },
   { tag: tags.string, color: "light-dark(#8b2f8f, #dba2e0)" },
 ]);
+
+/** A new line starts below the operation of the last, and not in the labels' column. */
+const INDENTATION = indentService.of((context, position) => {
+  const { text } = context.lineAt(position, -1);
+  const lead = /^(\w\S*)?\s+(?=\S)/.exec(text);
+  return lead ? context.countColumn(text, lead[0].length) : undefined;
+});
 
 type Field = "label" | "operation" | "operands" | "remark";
 
@@ -52,7 +64,7 @@ export function language(ending: string): Extension {
       return null;
     },
   });
-  return [parser, syntaxHighlighting(COLOURS)];
+  return [parser, INDENTATION, syntaxHighlighting(COLOURS)];
 }
 
 /** The line of each name that starts one, by the name in capitals. It needs no sound listing. */
