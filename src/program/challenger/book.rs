@@ -5,7 +5,7 @@ use shakmaty::{Position, Square};
 use super::addresses as at;
 use crate::machine::challenger::{CB, Challenger, EN, SQUARES};
 use crate::machine::z80::Reg8;
-use crate::machine::{Core, Key, Machine, Panel};
+use crate::machine::{Key, Machine, Panel};
 use crate::program::Answer;
 use crate::program::original::Request;
 use crate::program::original::history::{code_of, is_standard, squares};
@@ -55,7 +55,6 @@ impl<'a> Operator<'a> {
     fn new(request: &'a Request) -> Result<Self, Box<Answer>> {
         let mut machine = Challenger::new();
         request.load(&mut machine);
-        machine.set_core(Core::Interpreter);
         request.run_to(&mut machine, &[at::KEY_SCAN])?;
         // A beep takes longer than all the rest of a key.
         machine.poke(at::MODES, &[SILENT]);

@@ -26,13 +26,25 @@ pub struct Search {
     is_in_book: bool,
 }
 
-impl Search {
-    fn type_line(&mut self, line: &str) {
-        line.bytes()
-            .chain(*b"\r")
-            .for_each(|key| self.sol.send(key));
-    }
+fn type_line(sol: &mut Sol20, line: &str) {
+    line.bytes().chain(*b"\r").for_each(|key| sol.send(key));
+}
 
+/// A machine that has started, obeyed these lines, and waits for the next.
+fn after(request: &Request, lines: &[&str]) -> Result<Sol20, Box<Answer>> {
+    request.prepared(lines.join("\r"), || {
+        let mut sol = Sol20::new();
+        request.load(&mut sol);
+        request.run_to(&mut sol, &[READ_LINE])?;
+        for line in lines {
+            type_line(&mut sol, line);
+            request.run_to(&mut sol, &[READ_LINE])?;
+        }
+        Ok(sol)
+    })
+}
+
+impl Search {
     /// The move whose four bytes start here. Castling names the rook's squares first.
     fn move_at(&self, address: u32) -> Option<(Square, Square)> {
         let [first, second, third, fourth] = [0, 1, 2, 3].map(|at| self.sol.peek(address + at));
@@ -57,29 +69,26 @@ impl Procedure for Search {
                 "8080 Chess has room for {MAX_MOVES} moves in a position, and this one has {moves}"
             )));
         }
+        let is_in_book =
+            request.spec.is_on(original::BOOK.name) && position::is_opening_array(position);
+        let level = format!("^D{}", request.level);
+        let lines: &[&str] = if is_in_book { &[] } else { &["W", &level] };
         let mut search = Self {
-            sol: Sol20::new(),
+            sol: after(request, lines)?,
             side: position.turn(),
-            is_in_book: request.spec.is_on(original::BOOK.name)
-                && position::is_opening_array(position),
+            is_in_book,
         };
-        request.load(&mut search.sol);
-        request.run_to(&mut search.sol, &[READ_LINE])?;
-        if search.is_in_book {
-            search.type_line("B");
+        if is_in_book {
+            type_line(&mut search.sol, "B");
             request.run_to(&mut search.sol, &[OPENING_MOVE])?;
             return Ok(search);
-        }
-        for line in ["W", &format!("^D{}", request.level)] {
-            search.type_line(line);
-            request.run_to(&mut search.sol, &[READ_LINE])?;
         }
         let sol = &mut search.sol;
         sol.poke(BOARD, &position::cells(position));
         sol.poke(CASTLING_RIGHTS, &[position::castling_rights(position)]);
         sol.poke(MATERIAL, &[balance(position) as u8]);
         sol.poke(SEARCHES_MADE, &[position::searches_made(position)]);
-        search.type_line("^YOU");
+        type_line(sol, "^YOU");
         match request.run_to(&mut search.sol, &[SEARCH, REFUSE_INPUT])? {
             SEARCH => Ok(search),
             _ => Err(unsupported("8080 Chess refuses this position")),

@@ -7,7 +7,7 @@ use super::slots::{self, Slots};
 use super::{addresses as at, keypad};
 use crate::chess::{Game, balance};
 use crate::machine::chessmate::{ChessMate, NEW_GAME};
-use crate::machine::{Core, Machine, Panel, Probes};
+use crate::machine::{Machine, Panel, Probes};
 use crate::program::original::history::is_standard;
 use crate::program::original::{Choice, Procedure, Reached, Request, RootMove, unsupported};
 use crate::program::{Answer, Evaluation};
@@ -46,7 +46,12 @@ impl ChessMateSearch {
 }
 
 /// Starts the machine, and keys in its side, its level and the order to move.
-fn key_in(request: &Request, machine: &mut ChessMate) -> Result<(), Box<Answer>> {
+fn key_in(request: &Request) -> Result<ChessMate, Box<Answer>> {
+    let mut chessmate = ChessMate::new();
+    let machine = &mut chessmate;
+    request.load(machine);
+    // The book starts looking at the line that the timer happens to show.
+    machine.stop_timer(request.spec.number("opening").unwrap_or_default());
     let run = |machine: &mut ChessMate| request.run_to(machine, &[at::KEY_SCAN, at::TURN]);
     machine.press(NEW_GAME);
     run(machine)?;
@@ -60,7 +65,7 @@ fn key_in(request: &Request, machine: &mut ChessMate) -> Result<(), Box<Answer>>
             run(machine)?;
         }
     }
-    Ok(())
+    Ok(chessmate)
 }
 
 fn too_many(Piece { color, role }: Piece) -> Box<Answer> {
@@ -86,16 +91,11 @@ impl Procedure for ChessMateSearch {
         let known = Recollection::of_game(game).map_err(too_many)?;
         let wants_book = request.book && is_standard(game) && 2 * game.moves().len() < RING_LENGTH;
 
-        let mut machine = ChessMate::new();
-        request.load(&mut machine);
-        // The book starts looking at the line that the timer happens to show.
-        machine.stop_timer(request.spec.number("opening").unwrap_or_default());
-        machine.set_core(Core::Interpreter);
-        key_in(request, &mut machine)?;
+        let key = format!("{} {}", game.position().turn(), request.level);
+        let mut machine = request.prepared(key, || key_in(request))?;
         known.write(&mut machine);
         machine.poke(at::BOOK, &[if wants_book { BOOK_ON } else { BOOK_OFF }]);
         let reached = request.run_to(&mut machine, &[at::BOOK_MOVE, at::SEARCH])?;
-        machine.set_core(request.setup.core);
         Ok(Self {
             machine,
             root: known.slots,

@@ -23,6 +23,7 @@ use super::options::{Kind, ON, Setting};
 use super::{Answer, Evaluation, Limits, Observer, Program, Spec};
 use crate::chess::Game;
 use crate::rom::{EditionKind, catalog};
+use procedure::Snapshots;
 pub use procedure::{Choice, Procedure, Reached, Request, RootMove, unsupported};
 use search::OriginalSearch;
 
@@ -74,6 +75,7 @@ struct Original<P> {
     setup: Setup,
     /// The image, ready to be loaded before each search.
     segments: Vec<(u32, Vec<u8>)>,
+    snapshots: Snapshots,
     /// How to get its opening book, if that is not imported.
     missing_book: Option<String>,
     procedure: PhantomData<P>,
@@ -88,6 +90,7 @@ impl<P: Procedure> Original<P> {
             missing_book: book.map(|book| book.how_to_get()),
             spec: spec.clone(),
             segments: setup.edition.image.segments(),
+            snapshots: Snapshots::default(),
             setup,
             procedure: PhantomData,
         }
@@ -122,6 +125,7 @@ impl<P: Procedure> Original<P> {
             level: spec.number(spec.entry().levels.setting).unwrap_or_default(),
             book: limits.book && spec.is_on(BOOK.name) && self.missing_book.is_none(),
             segments: &self.segments,
+            snapshots: &self.snapshots,
         })
     }
 }

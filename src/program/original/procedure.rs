@@ -1,9 +1,13 @@
 //! How one original is asked for a move.
 
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use shakmaty::{Board, Square};
 
 use crate::chess::Game;
-use crate::machine::{Machine, Probes, Stop};
+use crate::machine::{Core, Machine, Probes, Stop};
 use crate::program::emulated::Setup;
 use crate::program::{Answer, Evaluation, Outcome, Spec};
 
@@ -110,15 +114,37 @@ pub struct Request<'a> {
     /// This is a game and not a problem, and the `book` option is on.
     pub book: bool,
     pub(super) segments: &'a [(u32, Vec<u8>)],
+    pub(super) snapshots: &'a Snapshots,
 }
 
+/// What [`Request::prepared`] has made for one program.
+pub(super) type Snapshots = RefCell<HashMap<String, Box<dyn Any + Send>>>;
+
 impl Request<'_> {
-    /// Puts the original into a new machine, and chooses its core.
+    /// Puts the original into a new machine. It is interpreted until its search starts, so that
+    /// the translation is made for the search alone.
     pub fn load(&self, machine: &mut dyn Machine) {
         for (address, bytes) in self.segments {
             machine.poke(*address, bytes);
         }
-        machine.set_core(self.setup.core);
+        machine.set_core(Core::Interpreter);
+    }
+
+    /// A copy of what `prepare` gives, which must depend only on the key and the program's options.
+    /// Starting up can take the host longer than a search.
+    pub fn prepared<T: Clone + Send + 'static>(
+        &self,
+        key: String,
+        prepare: impl FnOnce() -> Result<T, Box<Answer>>,
+    ) -> Result<T, Box<Answer>> {
+        if let Some(snapshot) = self.snapshots.borrow().get(&key)
+            && let Some(known) = snapshot.downcast_ref::<T>()
+        {
+            return Ok(known.clone());
+        }
+        let made = prepare()?;
+        (self.snapshots.borrow_mut()).insert(key, Box::new(made.clone()));
+        Ok(made)
     }
 
     /// Before the search: runs on to the next of these addresses, and gives it.

@@ -7,7 +7,7 @@ use shakmaty::Position;
 use super::search::{self, record_at};
 use super::{FIRST_MOVES, addresses as at};
 use crate::machine::z80::{Reg8, Z80};
-use crate::machine::{Core, Machine, cpm};
+use crate::machine::{Machine, cpm};
 use crate::program::Answer;
 use crate::program::original::Request;
 use crate::program::original::history::{is_standard, squares};
@@ -39,7 +39,6 @@ pub fn consult(request: &Request) -> Result<Option<Z80>, Box<Answer>> {
         }
     }
     let mut machine = search::load(request);
-    machine.set_core(Core::Interpreter);
     machine.jump(at::NEW_GAME);
     let mut at_entry = None;
     loop {
