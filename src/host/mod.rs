@@ -36,6 +36,13 @@ pub fn warn(message: &str) {
     let _ = writeln!(stderr(), "warning: {}", printable_lines(message));
 }
 
+/// Warns of what concerns every command to come. A page shows it above all its views.
+pub fn warn_of_host(message: &str) {
+    warn(message);
+    #[cfg(target_family = "wasm")]
+    page::tell("notice", &format!("relive is {message}"));
+}
+
 /// Whether the reader of our output has left, which is no failure.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     (error.chain())

@@ -1,7 +1,6 @@
 //! The translations of the whole process, so that a fresh machine finds its code ready.
 
 use std::collections::VecDeque;
-use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -56,9 +55,8 @@ pub fn find_newer_or_make(
 /// Gives up translating, for the whole process.
 pub fn fall_back(cause: &anyhow::Error) {
     AVAILABLE.store(false, Ordering::Relaxed);
-    let warning = "warning: using the interpreters, which are slower but give the same results";
-    // The run goes on whether or not anyone reads this.
-    let _ = writeln!(host::stderr(), "{warning}: {cause}");
+    let warning = "using the interpreters, which are slower but give the same results";
+    host::warn_of_host(&format!("{warning}: {cause}"));
 }
 
 /// No update here can be left half done, so a panic elsewhere spoils nothing.

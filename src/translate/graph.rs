@@ -21,7 +21,7 @@ pub struct Graph<'a> {
     pub nodes: Vec<Node<'a>>,
     /// The most time that can pass between two tests of the budget.
     pub longest_path: Ticks,
-    executions: u64,
+    pub executions: u64,
 }
 
 pub struct Node<'a> {
@@ -32,6 +32,8 @@ pub struct Node<'a> {
     pub edges: Vec<Edge>,
     pub is_entry: bool,
     predecessors: usize,
+    /// Greater than that of any node that it reaches without closing a loop.
+    pub postorder: usize,
     /// The time that has passed on arrival here but is not yet on the clock. It is chosen so
     /// that the busiest edges need not touch the clock at all.
     pub uncounted: Ticks,
@@ -57,6 +59,10 @@ impl Node<'_> {
     pub fn is_junction(&self) -> bool {
         self.is_entry || self.predecessors > 1
     }
+
+    pub fn fork_edge(&self) -> Edge {
+        *(self.edges.iter().find(|edge| edge.from_fork)).expect("a fork has an edge")
+    }
 }
 
 impl<'a> Graph<'a> {
@@ -71,6 +77,7 @@ impl<'a> Graph<'a> {
             edges: edges(region, profile, &numbers, address),
             is_entry: false,
             predecessors: 0,
+            postorder: 0,
             uncounted: 0,
             live: 0,
         };
@@ -123,6 +130,7 @@ impl<'a> Graph<'a> {
                 let edge = self.nodes[from].edges.get(position).copied();
                 on_path[from] = edge.is_some();
                 let Some(edge) = edge else {
+                    self.nodes[from].postorder = postorder.len();
                     postorder.push(from);
                     continue;
                 };

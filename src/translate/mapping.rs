@@ -4,7 +4,7 @@
 //! 16 MB for each search are free. A browser does not, and there mappings are wiped and used again.
 
 use std::collections::BTreeSet;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub const SMALLEST_HOST_PAGE: usize = 4096;
@@ -33,13 +33,14 @@ impl Mapping {
     }
 
     /// The only way to write to the sparse part.
-    pub fn sparse_mut(&mut self, index: usize) -> &mut u8 {
-        self.sparse_pages.insert(index / SMALLEST_HOST_PAGE);
-        &mut self.bytes[self.sparse_from + index]
+    pub fn sparse_mut(&mut self, indices: Range<usize>) -> &mut [u8] {
+        let pages = indices.start / SMALLEST_HOST_PAGE..indices.end.div_ceil(SMALLEST_HOST_PAGE);
+        self.sparse_pages.extend(pages);
+        &mut self.bytes[self.sparse_from..][indices]
     }
 
     /// The pages that may hold anything but zeros.
-    fn used_pages(&self) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
+    fn used_pages(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let (dense, length) = (self.sparse_from, self.bytes.len());
         let sparse = self.sparse_pages.clone().into_iter();
         ((0..dense).step_by(SMALLEST_HOST_PAGE))

@@ -64,6 +64,8 @@ pub struct MemoryMap {
     /// Addresses that differ by less than this, a power of two, are wrapped in one go. Stores to
     /// as many bytes at the seam are the interpreter's, so they must be seldom used.
     pub displacements: u32,
+    /// An address that is known to wrap round by no more than this is not masked. It widens the seam.
+    pub overshoot: u32,
     pub read_only: Vec<Range<u32>>,
     pub devices: Range<u32>,
     pub mirrors: Vec<Mirror>,
@@ -95,7 +97,7 @@ impl MemoryMap {
 
     /// How many of the first bytes have a copy past the end.
     fn seam(&self) -> u32 {
-        self.wrapping_bytes + self.seam_step() - 1
+        self.wrapping_bytes + self.overshoot + self.seam_step() - 1
     }
 
     /// Where the first stored byte of an access lies among the bytes or the marks.
@@ -129,22 +131,19 @@ impl MemoryMap {
         self.devices.contains(&address) || self.resolve(address) != address
     }
 
-    /// The marks that do not depend on a translation.
-    pub(super) fn fixed_marks(&self) -> impl Iterator<Item = (u32, u8)> {
-        let read_only = self.read_only.iter().flat_map(Range::clone);
-        let mirrors = self
-            .mirrors
-            .iter()
-            .flat_map(|mirror| mirror.addresses.clone());
-        let marked = (read_only.map(|address| (address, READ_ONLY))).chain(
-            self.devices
-                .clone()
-                .chain(mirrors)
-                .map(|address| (address, DIVERTED)),
-        );
-        let seam = (0..self.seam()).flat_map(|index| [index, self.size() + index]);
-        (marked.map(|(address, mark)| (self.index(address, 1), mark)))
-            .chain(seam.map(|index| (index, SEAM)))
+    /// The marks that do not depend on a translation, with the indices that have them.
+    pub(super) fn fixed_marks(&self) -> impl Iterator<Item = (Range<u32>, u8)> {
+        let mirrors = self.mirrors.iter().map(|mirror| &mirror.addresses);
+        let diverted = mirrors.chain([&self.devices]).map(|part| (part, DIVERTED));
+        let marked = (self.read_only.iter().map(|part| (part, READ_ONLY))).chain(diverted);
+        let indices = |part: &Range<u32>| {
+            let start = self.index(part.start, part.len() as u32);
+            start..start + part.len() as u32
+        };
+        let seam = [0, self.size()].map(|start| (start..start + self.seam(), SEAM));
+        (marked.filter(|(part, _)| !part.is_empty()))
+            .map(move |(part, mark)| (indices(part), mark))
+            .chain(seam)
     }
 }
 
@@ -165,8 +164,9 @@ impl Memory {
     pub fn new(map: MemoryMap) -> Self {
         let marks_offset = map.marks_offset();
         let mut mapping = Mapping::zeros(map.mapping_length(), marks_offset);
-        for (index, mark) in map.fixed_marks() {
-            *mapping.sparse_mut(index as usize) |= mark;
+        for (indices, mark) in map.fixed_marks() {
+            let marks = mapping.sparse_mut(indices.start as usize..indices.end as usize);
+            marks.iter_mut().for_each(|marks| *marks |= mark);
         }
         Self {
             mapping,
@@ -248,7 +248,7 @@ impl Memory {
 
     pub(super) fn marks_mut(&mut self, address: u32) -> &mut u8 {
         let index = self.index(address);
-        self.mapping.sparse_mut(index)
+        &mut self.mapping.sparse_mut(index..index + 1)[0]
     }
 
     pub(super) fn store_state(&mut self, state: &State, clock: Ticks) {

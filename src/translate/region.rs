@@ -19,8 +19,8 @@ pub struct Region {
     pub map: MemoryMap,
     pub instructions: BTreeMap<u32, Instruction>,
     pub outline: Outline,
-    /// The marks that memory will have, by index.
-    marks: BTreeMap<u32, u8>,
+    /// The indices in memory that will be marked as code.
+    code: BTreeSet<u32>,
 }
 
 /// Enough of a region to tell whether another is the same.
@@ -93,7 +93,7 @@ impl Region {
             map: source.memory.map().clone(),
             instructions: BTreeMap::new(),
             outline: Outline::default(),
-            marks: BTreeMap::new(),
+            code: BTreeSet::new(),
         };
         let mut queue = VecDeque::from(source.profile.addresses());
         while let Some(address) = queue
@@ -142,8 +142,15 @@ impl Region {
         if access == Access::Load && self.map.devices.is_empty() && self.map.mirrors.is_empty() {
             return false;
         }
-        let is_obstacle = |(_, mark): (_, &u8)| mark & access.obstacles() != 0;
-        span.is_none_or(|span| self.marks.range(span).any(is_obstacle))
+        span.is_none_or(|span| self.marks_in(span) & access.obstacles() != 0)
+    }
+
+    /// Every mark that any of these bytes will have.
+    fn marks_in(&self, span: Range<u32>) -> u8 {
+        let overlaps = |part: &Range<u32>| part.start.max(span.start) < part.end.min(span.end);
+        let fixed = self.map.fixed_marks().filter(|(part, _)| overlaps(part));
+        let code = self.code.range(span.clone()).next().map_or(0, |_| CODE);
+        fixed.fold(code, |marks, (_, mark)| marks | mark)
     }
 
     fn mark_code(&mut self, source: &Source) {
@@ -155,11 +162,8 @@ impl Region {
             .filter(|&address| !source.is_rewritten(address))
             .map(|address| (address, source.memory.read(address)))
             .collect();
-        let code =
-            (self.outline.bytes.iter()).map(|&(address, _)| (self.map.index(address, 1), CODE));
-        for (index, mark) in self.map.fixed_marks().chain(code) {
-            *self.marks.entry(index).or_default() |= mark;
-        }
+        let index = |&(address, _): &(u32, u8)| self.map.index(address, 1);
+        self.code = self.outline.bytes.iter().map(index).collect();
     }
 
     /// The bytes of code that are the fixed operands of stores that have been executed.
@@ -175,7 +179,10 @@ impl Region {
         });
         stored
             .map(|address| address % self.map.size())
-            .filter(|&address| self.marks.get(&self.map.index(address, 1)) == Some(&CODE))
+            .filter(|&address| {
+                let index = self.map.index(address, 1);
+                self.marks_in(index..index + 1) == CODE
+            })
             .collect()
     }
 

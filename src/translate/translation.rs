@@ -49,7 +49,9 @@ impl Translation {
             return Ok(latest.clone());
         }
         let graph = Graph::new(&region, &profile);
-        let code = HostCode::compile(lower(front_end, &region, &graph, back::REGISTERS))?;
+        let function = lower(front_end, &region, &graph, back::REGISTERS);
+        let margin = front_end.split(function.longest_untested).0 + 1;
+        let code = HostCode::compile(function)?;
         if host::variable(LOG_VARIABLE).is_some() {
             let (size, seconds) = (graph.nodes.len(), clock::since(started).as_secs_f64());
             let _ = writeln!(
@@ -62,7 +64,7 @@ impl Translation {
             front_end,
             probes: probes.clone(),
             entries: (graph.entries().map(|node| variant::real(node.address))).collect(),
-            margin: front_end.split(graph.longest_path).0 + 1,
+            margin,
             map: region.map,
             outline: region.outline,
             profile,

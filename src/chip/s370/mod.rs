@@ -56,6 +56,8 @@ impl S370 {
                 big_endian: true,
                 wrapping_bytes: 3,
                 displacements: 4096,
+                // An index is mostly a signed halfword, or the sum of two.
+                overshoot: 1 << 16,
                 ..MemoryMap::default()
             }),
         }

@@ -120,3 +120,54 @@ fn a_base_register_that_changes_after_all_is_no_longer_assumed() {
     assert_eq!(machine.register(3), 100_000);
     assert!(machine.translated_cycles > 300_000);
 }
+
+/// Both cores must agree at every stop. Most of the time must pass in translated code.
+fn agree_at_many_stops<P: Processor>(machine: Computer<P>, source: &str)
+where
+    Computer<P>: Panel,
+{
+    let [mut interpreter, mut translator] = [machine.clone(), machine];
+    interpreter.set_core(Core::Interpreter);
+    translator.translator = Translator::with_hot_threshold(HOT_THRESHOLD);
+    start(&mut interpreter, source);
+    start(&mut translator, source);
+    for stop in (1..40).map(|number| Cycles(number * 20_011)) {
+        let [expected, found] = [&mut interpreter, &mut translator]
+            .map(|machine| (machine.run(stop), machine.cycles(), machine.registers()));
+        assert_eq!(found, expected);
+    }
+    assert!(translator.translated_cycles > translator.cycles().0 / 2);
+}
+
+#[test]
+fn unrolled_loops_stop_on_time() {
+    // A search of a table that keeps changing, and a loop too long to unroll whole.
+    let source = " *=$300/GO INY/ TYA/ AND #31/ TAX/ INC $50,X/ JSR FIND/ STX $10/ LDX #200\
+        /SUM ADC $1F0,X/ DEX/ BNE SUM/ JMP GO\
+        /FIND LDX #31/NEXT CMP $50,X/ BEQ DONE/ DEX/ BPL NEXT/DONE RTS";
+    agree_at_many_stops(Kim1::new(false), source);
+}
+
+#[test]
+fn a_copied_routine_may_return_elsewhere() {
+    let source = " ORG 6789H/GO CALL SUB/ INC C/ CALL SUB/ INC D/ JR GO\
+        /SUB INC A/ AND 63/ RET NZ/ EX (SP),HL/ INC HL/ EX (SP),HL/ INC A/ RET";
+    agree_at_many_stops(Z80::new(), source);
+}
+
+#[test]
+fn a_branch_sees_an_overflow_that_the_profile_never_had() {
+    let source = " START X'500'/GO AH 2,X'520'/ BO X'518'/ SH 3,X'520'/ BNP X'500'\
+        / LA 5,1(,5)/ B X'500'/ LA 4,1(,4)/ B X'500'/ DC H'32767'";
+    agree_at_many_stops(System370::new(), source);
+}
+
+#[test]
+fn a_negative_halfword_index_wraps_round_storage() {
+    let source = " START X'600'/GO SH 2,X'700'/ STH 2,X'702'/ LH 3,X'702'/ A 4,X'10'(3)/ B X'600'";
+    let mut machine = System370::new();
+    let pattern: Vec<u8> = (0..0x8000).map(|index| (index % 251) as u8).collect();
+    machine.poke(0xFF_8000, &pattern);
+    machine.poke(0x700, &[0, 37]);
+    agree_at_many_stops(machine, source);
+}

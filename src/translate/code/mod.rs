@@ -11,7 +11,7 @@ pub use bounds::Bounds;
 pub use scope::Scope;
 pub use values::{Formula, Value, Values};
 
-use super::ir::Width;
+use super::ir::{Ticks, Width};
 
 /// The position of a block in its function.
 pub type Label = usize;
@@ -24,6 +24,8 @@ pub struct Function {
     pub variables: Vec<Width>,
     /// No location reaches past this.
     pub mapping_length: usize,
+    /// The most time that can pass between two tests of the budget.
+    pub longest_untested: Ticks,
 }
 
 /// A junction is reached only by jumps, and any other block by one branch. So each junction is

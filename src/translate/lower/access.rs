@@ -11,14 +11,24 @@ use crate::translate::region::Access;
 
 /// An index and an offset whose sum is below the size of memory and its seam. The widest access
 /// from there ends within the room past the bytes, or past the marks.
+#[derive(Clone)]
 pub struct Place {
     index: Option<Value>,
     offset: u32,
+    width: Width,
     /// The bytes that the access can touch, if it is known.
     pub span: Option<Range<u32>>,
 }
 
 impl Place {
+    pub fn contains(&self, other: &Self) -> bool {
+        self.index == other.index && self.offset <= other.offset && other.end() <= self.end()
+    }
+
+    fn end(&self) -> u32 {
+        self.offset + self.width.bytes()
+    }
+
     pub fn bytes(&self) -> Location {
         self.within(Part::Bytes, BYTES_OFFSET)
     }
@@ -43,6 +53,7 @@ impl Lowering<'_> {
             return Place {
                 index: None,
                 offset: start,
+                width,
                 span: Some(start..start + width.bytes()),
             };
         };
@@ -51,6 +62,7 @@ impl Lowering<'_> {
             return Place {
                 index: Some(index),
                 offset: start,
+                width,
                 span,
             };
         }
@@ -69,15 +81,21 @@ impl Lowering<'_> {
         let (bounds, last) = (values.bounds(whole), map.size() - 1);
         let span = (bounds.is_within(Bounds(0, last.into())))
             .then(|| bounds.0 as u32..bounds.1 as u32 + width.bytes());
+        let unwrapped = Bounds(0, (last + map.overshoot).into());
         Place {
-            index: Some(values.with_constant(Operator::And, shared, last.into())),
+            index: Some(if values.bounds(shared).is_within(unwrapped) {
+                shared
+            } else {
+                values.with_constant(Operator::And, shared, last.into())
+            }),
             offset,
+            width,
             span: span.filter(|span| span.start >= offset),
         }
     }
 
-    pub(super) fn load(&mut self, place: &Place, width: Width) -> Value {
-        self.read(Cell::Memory(place.bytes()), width)
+    pub(super) fn load(&mut self, place: &Place) -> Value {
+        self.read(Cell::Memory(place.bytes()), place.width)
     }
 
     pub(super) fn load_signed(&mut self, place: &Place) -> Value {
@@ -87,9 +105,9 @@ impl Lowering<'_> {
     }
 
     /// Not zero if any byte of the access is marked against it.
-    pub(super) fn obstacles(&mut self, access: Access, place: &Place, width: Width) -> Value {
+    pub(super) fn obstacles(&mut self, access: Access, place: &Place) -> Value {
         let location = place.within(Part::Marks, self.region.map.marks_offset());
-        let marks = self.read(Cell::Memory(location), width);
+        let marks = self.read(Cell::Memory(location), place.width);
         let mask = u64::from_le_bytes([access.obstacles(); 8]);
         (self.function.values).with_constant(Operator::And, marks, mask)
     }

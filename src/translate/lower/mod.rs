@@ -6,10 +6,13 @@
 
 mod access;
 mod control;
+mod copying;
 mod instruction;
 mod operations;
+mod path;
 
 use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
 
 use super::code::{Block, Bounds, Cell, End, Function, Label, Location, Part, Statement, Value};
 use super::front::FrontEnd;
@@ -18,6 +21,7 @@ use super::ir::{Assumptions, Builder, Op, Operator, PC, SLOTS, Slot, SlotSet, Ti
 use super::memory::CLOCK_OFFSET;
 use super::region::Region;
 use operations::Results;
+use path::Path;
 
 /// Counts up to zero.
 const CLOCK: Cell = Cell::Variable(0);
@@ -29,46 +33,21 @@ pub fn lower(front_end: &FrontEnd, region: &Region, graph: &Graph, registers: us
     lowering.lower_entry(front_end);
     lowering.lower_body();
     lowering.lower_return(front_end);
+    lowering.function.longest_untested = graph.longest_path + lowering.longest_copy;
     lowering.function
-}
-
-/// What has happened since the last junction, but is not yet in its home.
-#[derive(Clone, Default)]
-struct Path {
-    slots: [Option<(Slot, Value)>; SLOTS],
-    /// What the homes of slots are known to hold.
-    known: [Option<Value>; SLOTS],
-    stores: Vec<(Location, Value)>,
-    delay: Option<Value>,
-    /// Whether the busiest slots are in variables. In code that seldom runs they are not.
-    in_registers: bool,
-}
-
-impl Path {
-    fn at_junction(in_registers: bool) -> Self {
-        Self {
-            in_registers,
-            ..Self::default()
-        }
-    }
-
-    fn set(&mut self, slot: Slot, value: Value) {
-        let is_news = self.known[slot.index] != Some(value);
-        self.slots[slot.index] = is_news.then_some((slot, value));
-    }
 }
 
 /// A block that has been branched to, and is yet to be filled.
 struct Task {
     block: Label,
     path: Path,
-    /// The time that is not on the clock.
-    uncounted: Ticks,
     goal: Goal,
 }
 
 enum Goal {
     Follow(Edge),
+    /// Jump to this node's own code.
+    Join(usize),
     /// Leave for the interpreter at this address.
     Exit(u32),
 }
@@ -80,8 +59,16 @@ struct Lowering<'a> {
     region: &'a Region,
     graph: &'a Graph<'a>,
     registers: [Option<(Slot, Cell)>; SLOTS],
-    /// The block of each node that is a junction.
+    /// The block of each node that has been jumped to.
     junctions: Vec<Option<Label>>,
+    /// Those of them that are still empty, the earliest in the graph on top.
+    waiting: BinaryHeap<(usize, usize)>,
+    /// The executions of each node that no path has accounted for.
+    unclaimed: Vec<u64>,
+    /// The most time that a path takes which has put off its test of the budget.
+    longest_copy: Ticks,
+    /// For a truth value that is costly and seldom true, a cheap one that it implies.
+    symptoms: HashMap<Value, Value>,
     tasks: Vec<Task>,
     /// The blocks that return to the host, from a path without and with slots in registers.
     exits: [Label; 2],
@@ -95,7 +82,11 @@ impl<'a> Lowering<'a> {
             region,
             graph,
             registers: [None; SLOTS],
-            junctions: Vec::new(),
+            junctions: vec![None; graph.nodes.len()],
+            waiting: BinaryHeap::new(),
+            unclaimed: graph.nodes.iter().map(|node| node.executions).collect(),
+            longest_copy: 0,
+            symptoms: HashMap::new(),
             tasks: Vec::new(),
             exits: [0; 2],
         };
@@ -107,9 +98,6 @@ impl<'a> Lowering<'a> {
             variables.push(slot.width);
         }
         lowering.here = lowering.new_junction(0);
-        lowering.junctions = (graph.nodes.iter())
-            .map(|node| (node.is_junction()).then(|| lowering.new_junction(node.executions)))
-            .collect();
         lowering.exits = [(); 2].map(|()| lowering.new_junction(0));
         lowering
     }
@@ -158,7 +146,11 @@ impl<'a> Lowering<'a> {
     fn lower_return(&mut self, front_end: &FrontEnd) {
         let [from_memory, from_registers] = self.exits;
         self.here = from_registers;
-        self.move_slots(&mut Path::at_junction(true), EVERY_SLOT, false);
+        let mut path = Path {
+            in_registers: true,
+            ..Path::default()
+        };
+        self.move_slots(&mut path, EVERY_SLOT, false);
         self.block().end = End::Jump(from_memory);
         self.here = from_memory;
         self.convert_flags(front_end.pack);

@@ -6,6 +6,9 @@ use super::{Lowering, Path};
 use crate::translate::code::{Bounds, Value};
 use crate::translate::ir::{Id, Op, Operator, Relation, Width};
 
+/// A sum with an operand nearer zero than this can overflow only to a result that is not.
+const LARGE: i64 = 1 << 30;
+
 /// What each of an instruction's operations so far gave, if anything.
 #[derive(Default)]
 pub struct Results(Vec<Option<Value>>);
@@ -86,6 +89,13 @@ impl Lowering<'_> {
         let changed_sign = values.binary(Operator::Xor, left, result);
         let other_sign = values.binary(Operator::Xor, right, if is_sum { result } else { left });
         let both = values.binary(Operator::And, changed_sign, other_sign);
-        values.compare_with(Relation::SignedLessThan, both, 0)
+        let overflows = values.compare_with(Relation::SignedLessThan, both, 0);
+        let is_small = |bounds: Bounds| bounds.is_within(Bounds(-LARGE, LARGE - 1));
+        if is_small(first) || is_small(second) {
+            let shifted = values.with_constant(Operator::Add, result, LARGE as u64);
+            let is_large = values.compare_with(Relation::SignedLessThan, shifted, 0);
+            self.symptoms.insert(overflows, is_large);
+        }
+        overflows
     }
 }
