@@ -1,99 +1,39 @@
 #!/usr/bin/env python3
-"""Measures the translator against the interpreters, QEMU and Hercules, and prints the tables.
+"""Measures relive against other emulators, in a browser and by itself, and prints the tables.
 
-Needs a Unix host, GNU time, hercules, qemu-s390x, and the originals in the folder that
-RELIVE_ORIGINALS names. RELIVE names the binary; without it the release build is made and used.
+Needs Linux, GNU time, and the originals in the folder that RELIVE_ORIGINALS names. The table
+`peers` needs hercules, qemu-s390x and mame; `browser` needs chromium and scripts/build-page.
+RELIVE names the binary; without it the release build is made and used.
 """
 
 import argparse
 import os
-import re
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-ORIGINALS = ["microchess.ptp", "sargon78.com", "szabo-1984-thesis.txt"]
-TECH3_DEPTH = 14
-PROGRAMS = ["microchess", "sargon", "tech3"]
-EDITIONS = ["original", "replica"]
+from bench import peers
+from bench.timing import ROOT, Bench, Contender, Run, cargo
+
+# Each with enough problems that starting up hardly counts.
+PROGRAMS = {
+    "microchess": 20,
+    "sargon": 20,
+    "tech3": 40,
+    "chessmate": 20,
+    "8080-chess": 20,
+    "compucolor": 300,
+    "challenger-7": 5,
+    "sargon2": 40,
+}
+REPLICAS = ["microchess", "sargon", "tech3"]
+TOOLS = {"peers": ["hercules", "qemu-s390x", "mame"], "browser": ["node", "chromium"]}
 
 
-@dataclass
-class Run:
-    """What one process took, and what it printed."""
-
-    cpu: float
-    wall: float
-    megabytes: float
-    output: bytes
-    translations: list[float]
-
-
-def run(command: list[str], folder: Path, **variables: str) -> Run:
-    # A child of Python would start with Python's own peak of memory, so GNU time reads it.
-    peak = folder / "peak.txt"
-    before, started = os.times(), time.perf_counter()
-    done = subprocess.run(
-        ["time", "--format=%M", f"--output={peak}", *command],
-        cwd=folder,
-        env=os.environ | variables,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        check=False,
-    )
-    wall, after = time.perf_counter() - started, os.times()
-    log = done.stderr.decode(errors="replace")
-    if done.returncode != 0:
-        sys.exit(f"error: `{' '.join(command)}` failed:\n{log}")
-    cpu = after.children_user + after.children_system
-    cpu -= before.children_user + before.children_system
-    translations = re.findall(r"^translated .* in ([\d.]+) s$", log, re.MULTILINE)
-    megabytes = int(peak.read_text()) / 1024
-    return Run(cpu, wall, megabytes, done.stdout, [float(seconds) for seconds in translations])
-
-
-@dataclass
-class Bench:
-    binary: str
-    folder: Path
-    rounds: int
-
-    def relive(self, *arguments: str) -> Run:
-        home = str(self.folder / "store")
-        command = [self.binary, *arguments]
-        return run(command, self.folder, RELIVE_HOME=home, RELIVE_LOG_TRANSLATIONS="1")
-
-    def suite(self, *programs: str, only: str = "1-300", jobs: int = 1) -> Run:
-        flags = ["--only", only, "--jobs", str(jobs), "--format", "jsonl"]
-        return self.relive("suite", *programs, *flags)
-
-    def hercules(self) -> Run:
-        results = self.folder / "results.bin"
-        results.unlink(missing_ok=True)
-        done = run(["hercules", "-d", "-f", "hercules.cnf"], self.folder, HERCULES_RC="run.rc")
-        self.check_arcs("Hercules", results.read_bytes())
-        return done
-
-    def qemu(self) -> Run:
-        done = run(["qemu-s390x", "tech3.elf"], self.folder)
-        self.check_arcs("QEMU", done.output)
-        return done
-
-    def check_arcs(self, emulator: str, results: bytes) -> None:
-        if results != (self.folder / "expected.bin").read_bytes():
-            sys.exit(f"error: {emulator} did not count the same arcs as relive")
-
-    def race(self, *contenders: Callable[[], Run]) -> list[Run]:
-        """Runs the contenders in turn, and gives the quickest run of each."""
-        rounds = [[contender() for contender in contenders] for _ in range(self.rounds)]
-        return [min(runs, key=lambda done: done.wall) for runs in zip(*rounds, strict=True)]
+def suite(*programs: str, only: str = "1-300", jobs: int = 1) -> list[str]:
+    return ["suite", *programs, "--only", only, "--jobs", str(jobs), "--format", "jsonl"]
 
 
 def row(*cells: str) -> None:
@@ -105,104 +45,110 @@ def heading(*cells: str) -> None:
     print("|---" * len(cells) + "|")
 
 
-def speed_row(workload: str, ours: Run, rival: str, theirs: Run, target: int) -> None:
-    ratio = f"{theirs.cpu / ours.cpu:.1f}x"
-    row(workload, f"{ours.cpu:.2f} s", rival, f"{theirs.cpu:.1f} s", ratio, f"{target}x")
+def ratio(slow: Run, quick: Run) -> str:
+    times = slow.cpu / quick.cpu
+    return f"{times:.{int(times < 20)}f}x"
 
 
-def print_speeds(bench: Bench) -> None:
-    heading("Workload", "Translator", "Against", "Its time", "Ratio", "Target")
-    tech3 = partial(bench.suite, f"tech3:depth={TECH3_DEPTH},edition=original", only="2")
-    ours, qemu, hercules = bench.race(tech3, bench.qemu, bench.hercules)
-    workload = f"TECH3 original, problem 2 to depth {TECH3_DEPTH}"
-    speed_row(workload, ours, "QEMU", qemu, 3)
-    speed_row(workload, ours, "Hercules", hercules, 12)
-    for name, options, only in [
-        ("Sargon", "ply=2", "1-45"),
-        ("Microchess", "level=normal", "1-40"),
+def require_same_records(program: str, one: Run, other: Run) -> None:
+    if one.output != other.output:
+        sys.exit(f"error: the records of {program} differ")
+
+
+def print_peers(bench: Bench) -> None:
+    def compare(program: str, only: str, rivals: dict[str, Contender]) -> None:
+        ours = partial(bench.relive, *suite(program, only=only))
+        mine, *theirs = bench.race(ours, *rivals.values())
+        for name, done in zip(rivals, theirs, strict=True):
+            times = [f"{mine.cpu:.2f} s", name, f"{done.cpu:.1f} s", ratio(done, mine)]
+            row(f"`{program}`", only, *times)
+
+    heading("Program", "Problems", "relive", "Against", "Its time", "Ratio")
+    compare(f"tech3:depth={peers.TECH3_DEPTH}", "2", peers.mainframes(bench))
+    compare("sargon", "1-100", peers.z80_crates(bench, "sargon", 100))
+    for program, driver, problems in [
+        ("microchess", peers.KIM1, 20),
+        ("chessmate", peers.CHESSMATE, 20),
+        ("challenger-7", peers.CHALLENGER, 5),
     ]:
-        for edition in EDITIONS:
-            program = f"{name.lower()}:{options},edition={edition}"
-            ours, theirs = bench.race(
-                partial(bench.suite, program, only=only),
-                partial(bench.suite, f"{program},core=interpreter", only=only),
-            )
-            if ours.output != theirs.output:
-                sys.exit(f"error: the cores give different records for {program}")
-            speed_row(f"{name} {edition}, problems {only}", ours, "interpreter", theirs, 20)
+        rival = peers.mame(bench, driver, program, problems)
+        compare(program, f"1-{problems}", {f"MAME's `{driver.name}`": rival})
 
 
-def print_costs(bench: Bench) -> None:
-    heading("All 300 problems", "CPU time", "Translations", "Translating", "Peak memory")
-    for name in PROGRAMS:
-        for edition in EDITIONS:
-            done = bench.suite(f"{name}:edition={edition}")
-            count, seconds = str(len(done.translations)), f"{sum(done.translations):.3f} s"
-            row(
-                f"{name} {edition}", f"{done.cpu:.1f} s", count, seconds, f"{done.megabytes:.0f} MB"
-            )
+def print_cores(bench: Bench) -> None:
+    heading("Program", "Problems", "Translator", "Interpreter", "Ratio")
+    for program, problems in PROGRAMS.items():
+        only = f"1-{problems}"
+        ours, slow = bench.race(
+            partial(bench.relive, *suite(program, only=only)),
+            partial(bench.relive, *suite(f"{program}:core=interpreter", only=only)),
+        )
+        require_same_records(program, ours, slow)
+        row(f"`{program}`", only, f"{ours.cpu:.2f} s", f"{slow.cpu:.1f} s", ratio(slow, ours))
+
+
+def print_browser(bench: Bench) -> None:
+    heading("All 300 problems", "Native", "Of it translating", "Memory", "Chromium", "Ratio")
+    for program in [*PROGRAMS, *(f"{name}:edition=replica" for name in REPLICAS)]:
+        native, page = bench.race(
+            partial(bench.relive, *suite(program)), partial(peers.chromium, bench, suite(program))
+        )
+        require_same_records(program, native, page)
+        costs = [f"{sum(native.translations()):.2f} s", f"{native.megabytes:.0f} MB"]
+        row(f"`{program}`", f"{native.cpu:.1f} s", *costs, f"{page.cpu:.1f} s", ratio(page, native))
+
+
+def print_memory(bench: Bench) -> None:
+    match = ["match", "tech3", "sargon", "--games", "100"]
+    done = peers.chromium(bench, ["suite"], match)
+    heading("In one page", "Peak memory")
+    row(f"`relive suite`, then `relive {' '.join(match)}`", f"{done.megabytes:.0f} MB")
 
 
 def print_jobs(bench: Bench) -> None:
-    one, two = bench.race(partial(bench.suite, jobs=1), partial(bench.suite, jobs=2))
+    one, two = bench.race(*(partial(bench.relive, *suite(jobs=jobs)) for jobs in [1, 2]))
     heading("`relive suite`", "Wall time", "Speed", "Peak memory")
     for jobs, done in [("1 job", one), ("2 jobs", two)]:
         row(jobs, f"{done.wall:.1f} s", f"{one.wall / done.wall:.2f}x", f"{done.megabytes:.0f} MB")
 
 
-def cargo(*arguments: str, **variables: str) -> None:
-    command = ["cargo", *arguments]
-    done = subprocess.run(
-        command, cwd=ROOT, env=os.environ | variables, stdout=sys.stderr, check=False
-    )
-    if done.returncode != 0:
-        sys.exit(f"error: `{' '.join(command)}` failed")
-
-
-def prepare(bench: Bench, originals: Path, workload: Path | None) -> None:
-    bench.relive("roms", "import", *(str(originals / name) for name in ORIGINALS))
-    if workload:
-        shutil.copytree(workload, bench.folder, dirs_exist_ok=True)
-        return
-    cargo(
-        *["test", "--lib", "--", "--ignored", "other_emulators_count_the_same_arcs"],
-        RELIVE_ORIGINALS=str(originals),
-        RELIVE_WORKLOAD=str(bench.folder),
-        RELIVE_WORKLOAD_DEPTH=str(TECH3_DEPTH),
-    )
+TABLES = {
+    "peers": print_peers,
+    "cores": print_cores,
+    "browser": print_browser,
+    "memory": print_memory,
+    "jobs": print_jobs,
+}
 
 
 def main() -> None:
-    tables = {"speeds": print_speeds, "costs": print_costs, "jobs": print_jobs}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--table", choices=tables, action="append", help="default: all three")
+    parser.add_argument("--table", choices=TABLES, action="append", help="default: all")
     parser.add_argument(
         "--rounds",
         type=int,
-        choices=range(1, 10),
-        default=1,
+        choices=range(1, 100),
+        default=5,
         metavar="N",
-        help="keep the best of N runs",
-    )
-    parser.add_argument(
-        "--workload",
-        type=Path,
-        help="a folder with the other emulators' images, if they are made already",
+        help="a time is the median of N (default: 5)",
     )
     arguments = parser.parse_args()
+    tables = arguments.table or list(TABLES)
     if "RELIVE_ORIGINALS" not in os.environ:
-        parser.error(f"set RELIVE_ORIGINALS to a folder with {', '.join(ORIGINALS)}")
-    for tool in ["time", "hercules", "qemu-s390x"]:
+        parser.error("set RELIVE_ORIGINALS to a folder with the originals")
+    os.environ["PATH"] += ":/usr/games"
+    for tool in ["time", *(tool for name in tables for tool in TOOLS.get(name, []))]:
         if not shutil.which(tool):
             parser.error(f"{tool} is not installed")
     if "RELIVE" not in os.environ:
         cargo("build", "--release")
     binary = Path(os.environ.get("RELIVE", ROOT / "target/release/relive")).resolve()
+    originals = Path(os.environ["RELIVE_ORIGINALS"]).resolve()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(str(binary), Path(folder), arguments.rounds)
-        prepare(bench, Path(os.environ["RELIVE_ORIGINALS"]).resolve(), arguments.workload)
-        for name in arguments.table or tables:
-            tables[name](bench)
+        bench = Bench(binary, originals, Path(folder), arguments.rounds)
+        bench.relive("roms", "import", originals)
+        for name in tables:
+            TABLES[name](bench)
             print()
 
 
