@@ -18,6 +18,8 @@ use crate::ui::board::BoardView;
 use crate::ui::terminal::Theme;
 
 pub const LEAST_SIZE: Size = Size::new(72, 22);
+/// A line of 80 columns, after its address.
+const WHOLE_LISTING: u16 = 88;
 
 /// An address, and a line of a listing with its comment.
 const CODE_WIDTH: u16 = 88;
@@ -153,13 +155,25 @@ fn draw_state(frame: &mut Frame, area: Rect, session: &DebugSession, view: &View
     frame.render_widget(memory.block(view.panel(&title)), lower);
 }
 
+/// Takes blanks out of the label's column, so that a narrow window does not cut the remark off.
+fn narrow_label(line: &mut String, columns: usize) {
+    let start = line.find(' ').unwrap_or(line.len());
+    let blanks = line[start..].len() - line[start..].trim_start_matches(' ').len();
+    line.replace_range(start..start + columns.min(blanks.saturating_sub(1)), "");
+}
+
 fn draw_code(frame: &mut Frame, area: Rect, session: &DebugSession, view: &View) {
     let pc = session.machine().pc();
     let at = view.code_at.unwrap_or(pc);
     let rows = usize::from(area.height - 1);
     let before = (rows / 3) as isize - view.scroll;
     let passed = (-before).max(0) as usize;
-    let lines = (session.code).lines(session.machine(), at, before.max(0) as usize, rows + passed);
+    let mut lines =
+        (session.code).lines(session.machine(), at, before.max(0) as usize, rows + passed);
+    let lacking = usize::from(WHOLE_LISTING.saturating_sub(area.width));
+    lines
+        .iter_mut()
+        .for_each(|line| narrow_label(&mut line.text, lacking));
     let lines = lines.iter().skip(passed).map(|line| {
         let style = match line.address {
             Some(address) if address == pc => Style::new().reversed(),
