@@ -1,7 +1,7 @@
 //! What every later release must keep: the files that earlier ones stored, and the names that
 //! users' scripts rely on.
 //!
-//! Never change a file in `tests/data/0.1.0`. A release that stores something new adds a folder.
+//! Never change a file in a release's folder under `tests/data`. A release that stores something new adds a folder.
 
 mod common;
 
@@ -20,7 +20,11 @@ fn data(name: &str) -> PathBuf {
 
 /// Gives the user a copy of a file of release 0.1.0, and returns its text.
 fn inherit(user: &User, name: &str) -> String {
-    let text = fs::read_to_string(data("0.1.0").join(name)).unwrap();
+    inherit_from("0.1.0", user, name)
+}
+
+fn inherit_from(release: &str, user: &User, name: &str) -> String {
+    let text = fs::read_to_string(data(release).join(name)).unwrap();
     fs::create_dir_all(user.folder().join(name).parent().unwrap()).unwrap();
     user.write(name, &text);
     text
@@ -125,6 +129,38 @@ fn an_interrupted_match_is_finished() {
     let finished = user.read("match.pgn");
     assert!(finished.starts_with(&stored[..stored.rfind("[Event ").unwrap()]));
     assert_eq!(finished.matches("[Termination ").count(), 4);
+}
+
+#[test]
+fn a_keyed_tape_and_what_was_stored_with_its_hash_keep_opening() {
+    let user = User::new();
+    let names = ["keyed.ptp", "keyed.jsonl", "keyed.pgn"];
+    let [_, run, games] = names.map(|name| inherit_from("0.2.0", &user, name));
+    let moves = dialogue(&user, "microchess --keypad keyed.ptp", "PC\n");
+    assert!(moves.contains("g1 to f3"), "{moves}");
+    let keyed = "microchess:level=super-blitz,patch=keyed.ptp";
+    user.output(&words(&format!(
+        "suite {keyed} --only 1-2 --out keyed.jsonl --resume"
+    )));
+    assert!(user.read("keyed.jsonl").starts_with(&run));
+    user.output(&words(&format!(
+        "match {keyed} tech3:depth=1 --games 4 --pgn keyed.pgn --resume"
+    )));
+    let finished = user.read("keyed.pgn");
+    assert!(finished.starts_with(&games));
+    assert_eq!(finished.matches("[Termination ").count(), 4);
+}
+
+#[test]
+fn a_graded_class_is_not_examined_again() {
+    let user = User::new();
+    let stored = inherit_from("0.2.0", &user, "grades.csv.journal");
+    user.write("ada.patch", "00A1 0A 0C\n");
+    let line = "grade ada.patch --program microchess:level=super-blitz --only 1-2 --games 2 \
+                --out grades.csv --resume";
+    user.output(&words(line));
+    assert!(user.read("grades.csv").contains("ada,ok"));
+    assert_eq!(user.read("grades.csv.journal"), stored);
 }
 
 /// Additions pass. `RELIVE_RECORD_SURFACE=1` adds them to the list, and never takes a line out.
@@ -239,6 +275,11 @@ fn uci_options(user: &User, found: &mut BTreeSet<String>) {
         " tech3",
         " atlas",
         " sd-chess",
+        " chessmate",
+        " 8080-chess",
+        " compucolor",
+        " challenger-7",
+        " sargon2",
     ] {
         let replies = dialogue(user, &format!("uci{program}"), "uci\n");
         for line in replies.lines().filter(|line| line.starts_with("option ")) {
@@ -270,6 +311,8 @@ fn record_fields(user: &User, found: &mut BTreeSet<String>) {
     ] {
         (user.records(&words(line)).iter()).for_each(|record| fields(path, record, found));
     }
+    let hashed = "solve microchess:patch=ada.patch,budget=0.001 wac:1";
+    fields("record", &user.records(&words(hashed))[0], found);
     let explained = user.output(&words("explain sargon:ply=1 wac:1 --format json"));
     fields(
         "explanation",

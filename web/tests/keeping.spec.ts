@@ -119,7 +119,7 @@ test("storage and an archive of format 1 keep opening", async ({ page }) => {
   const chooser = page.getByRole("dialog").locator("[type=file]");
   await chooser.setInputFiles(fileURLToPath(new URL("surface.txt", data)));
   await expect(page.getByRole("dialog")).toContainText("no ZIP archive");
-  await chooser.setInputFiles(fileURLToPath(new URL("relive-work.zip", data)));
+  await chooser.setInputFiles(fileURLToPath(new URL("0.2.0/relive-work.zip", data)));
   await expect(page.getByRole("dialog")).toContainText("2 saved games, 0 originals and 1 other");
 });
 

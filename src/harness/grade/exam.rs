@@ -48,7 +48,7 @@ pub struct Candidate<'a> {
 impl Exam {
     pub fn new(unedited: Player, problems: Vec<Problem>, openings: Vec<Game>) -> Result<Self> {
         Ok(Self {
-            key: digest(&[env!("CARGO_PKG_VERSION"), &behaviour(&unedited)?]),
+            key: digest(&[&behaviour(&unedited)?]),
             unedited,
             problems,
             openings,
