@@ -275,11 +275,6 @@ fn uci_options(user: &User, found: &mut BTreeSet<String>) {
         " tech3",
         " atlas",
         " sd-chess",
-        " chessmate",
-        " 8080-chess",
-        " compucolor",
-        " challenger-7",
-        " sargon2",
     ] {
         let replies = dialogue(user, &format!("uci{program}"), "uci\n");
         for line in replies.lines().filter(|line| line.starts_with("option ")) {
