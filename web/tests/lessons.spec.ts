@@ -16,6 +16,10 @@ function examplesIn(file: string): Example[] {
   return [...blocks].flatMap(([, block = ""]) => examplesOf(block));
 }
 
+function isRun({ command }: Example): boolean {
+  return RUNS_ALL || !/relive (suite|match|grade)/.test(command);
+}
+
 function addressOf(file: string): string {
   return `#/lessons?${file.startsWith("answers") ? "answers" : "lesson"}=${/\d+/.exec(file)}`;
 }
@@ -43,11 +47,12 @@ test("every lesson has its commands, and none needs a shell", async ({ page }) =
 });
 
 for (const file of FILES.filter((name) => RUNS_ALL || /^\d/.test(name))) {
+  if (!examplesIn(file).some(isRun)) continue;
   test(`the commands of ${file} print what its text shows`, async ({ page }) => {
     if (RUNS_ALL) test.setTimeout(0);
     await open(page, addressOf(file));
     for (const [index, { command, shown }] of examplesIn(file).entries()) {
-      if (!RUNS_ALL && /relive (suite|match|grade)/.test(command)) continue;
+      if (!isRun({ command, shown })) continue;
       const output = await runStep(page.locator(".step").nth(index), RUNS_ALL ? 0 : 60_000);
       const lines = output.split("\n").map((line) => line.trimEnd());
       const quoted = shown.filter((line) => line !== "...");

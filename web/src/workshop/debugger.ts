@@ -177,8 +177,8 @@ export class Debugger {
     this.halt = undefined;
     // The reader may type on while it starts.
     for (let edits: number | undefined; edits !== this.edits; ) {
-      await bench.ready();
       edits = this.edits;
+      await bench.ready();
       await this.runner.call("debug_start", [bench.spec(), bench.position]);
     }
     this.isOpen = true;
