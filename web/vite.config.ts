@@ -10,7 +10,7 @@ const packed: Plugin = {
   load(id) {
     const [file, query] = id.split("?");
     if (!file || query !== "packed") return null;
-    return `export default "${gzipSync(readFileSync(file)).toString("base64")}"`;
+    return `export default "${gzipSync(readFileSync(file), { level: 9 }).toString("base64")}"`;
   },
 };
 

@@ -106,6 +106,34 @@ test("period speed takes its time, and can be hurried or stopped", async ({ page
   await expect(moves(page)).toHaveCount(1);
 });
 
+test("a move that is made while the program thinks waits for its turn", async ({ page }) => {
+  await open(page, "#/play?program=sargon:ply=2&moves=e4+e5+Nf3&side=white&speed=authentic");
+  await drag(page, "h2", "h3");
+  await press(page, "Full speed");
+  await expect(moves(page)).toHaveText(["e4", "e5", "Nf3", /./, "h3", /./]);
+});
+
+test("a game branches from an earlier move, and the first one stays", async ({ page }) => {
+  await open(page, "#/play?program=tech3:depth=1&moves=e4+e5");
+  await exchange(page, "Nf3");
+  await moves(page).nth(1).click();
+  await press(page, "Play from here");
+  await exchange(page, "f4");
+  await press(page, "Games");
+  await page
+    .getByRole("button", { name: /^Player – TECH3/ })
+    .last()
+    .click();
+  await expect(moves(page).nth(2)).toHaveText("Nf3");
+});
+
+test("the program plays itself to the end", async ({ page }) => {
+  await open(page, "#/play?program=tech3:depth=4&fen=7k/8/8/8/8/8/R7/1R4K1+w+-+-+0+1");
+  await press(page, "Self-play");
+  await expect(status(page)).toContainText("1-0");
+  await expect(page.getByRole("button", { name: "Review" })).toBeVisible();
+});
+
 test("Move now plays the best move so far, and the record says so", async ({ page }) => {
   await open(page, "#/play?program=tech3:depth=20&moves=e4+e5+Nf3&side=white");
   await expect(page.locator(".changes b").first()).toBeVisible();

@@ -3,6 +3,7 @@
 import { digits } from "../digits";
 import { button, type Child, h, show } from "../dom";
 import { duration, grouped, type ProgramInfo, SPEEDS } from "../programs";
+import { href } from "../router";
 import type { Search } from "./search";
 import type { GameState } from "./state";
 
@@ -13,6 +14,7 @@ const CHANGES_SHOWN = 3;
 export class MachinePanel {
   private readonly face = h("div", { class: "machine-face" });
   private readonly figures = h("div");
+  private readonly controls = h("a");
   private readonly speeds = Object.entries(SPEEDS).map(([speed, label]) =>
     button(label, () => this.setSpeed(speed), { value: speed }),
   );
@@ -27,16 +29,27 @@ export class MachinePanel {
     this.face,
     this.speedGroup,
     this.figures,
+    this.controls,
   );
 
   constructor(private readonly setSpeed: (speed: string) => void) {}
 
-  show(state: GameState, { machine, levels }: ProgramInfo, search?: Search): void {
+  show(state: GameState, { name, machine, levels }: ProgramInfo, search?: Search): void {
     this.face.hidden = this.speedGroup.hidden = !machine;
     for (const speed of this.speeds) speed.ariaPressed = String(speed.value === state.speed);
     if (machine) show(this.face, ...face(machine, search));
     const usual = levels.find(({ value }) => value === state.opponent.level)?.seconds;
     show(this.figures, ...figures(machine?.name, search), changes(search, usual));
+    this.offerControls(name, machine?.controls);
+  }
+
+  private offerControls(program: string, controls?: string | null): void {
+    const address = href("kim1", { program });
+    // A link that is drawn again during a search would lose its click.
+    if (this.controls.getAttribute("href") === address) return;
+    this.controls.href = address;
+    this.controls.hidden = !controls;
+    this.controls.textContent = `Play it at its own ${controls}`;
   }
 }
 
