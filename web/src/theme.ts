@@ -21,7 +21,7 @@ export function themeButton(): HTMLElement {
   };
   const label = "Change between light and dark";
   const moon = icon("M20 14.5A8.5 8.5 0 1 1 9.5 4a7 7 0 0 0 10.5 10.5z");
-  return button(moon, change, { class: "flat", title: label, "aria-label": label });
+  return button(moon, change, { class: "flat theme", title: label, "aria-label": label });
 }
 
 function withStorage(work: (storage: Storage) => void): void {
