@@ -12,7 +12,7 @@ const MAX_CHARACTERS = 300_000;
 
 export class CommandOutput {
   readonly text = h("pre", { class: "output", tabindex: 0, "aria-label": "Output", hidden: true });
-  private readonly reports = h("div", { class: "row" });
+  private readonly reports = h("div", { class: "strip" });
   private readonly activity: Activity;
   private length = 0;
   readonly element: HTMLElement;

@@ -76,7 +76,7 @@ class Machines implements View {
     show(
       root,
       h("h1", { class: "unseen" }, "The KIM-1 and the other machines"),
-      h("div", { class: "switches" }, this.menus, h("div", { class: "row" }, speeds, restart)),
+      h("div", { class: "switches" }, this.menus, h("div", { class: "strip" }, speeds, restart)),
       this.place,
     );
     this.setSpeed("authentic");
@@ -121,7 +121,7 @@ class Machines implements View {
         : new PanelDesk(choice, speed);
     this.desk = desk;
     this.desks.set(address, desk);
-    show(this.place, desk.element);
+    show(this.place, show(desk.element, h("p", { class: "activity quiet" }, "Switching on…")));
     try {
       await desk.switchOn();
       if (desk === this.desk && !this.root.hidden) desk.power.resume();

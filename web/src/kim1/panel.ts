@@ -138,7 +138,7 @@ export class PanelDesk implements Desk {
       : "Paper tape, Intel HEX or hex text. It goes into memory at its own addresses.";
     const tools = h(
       "div",
-      { class: "row" },
+      { class: "strip" },
       !info && this.jumper,
       button("Load a tape…", () => askToLoad(advice, (tape) => this.load(tape))),
       button("Save a tape…", () => askToSave(!info, (ranges) => this.punch(ranges))),
@@ -166,7 +166,7 @@ export class PanelDesk implements Desk {
       event.preventDefault();
       if (await this.keyIn(field.value)) field.value = "";
     };
-    return h("form", { class: "row", onsubmit }, field, h("button", {}, "Key in"));
+    return h("form", { class: "strip", onsubmit }, field, h("button", {}, "Key in"));
   }
 
   private show(frame: PanelFrame, isAnswer: boolean): void {

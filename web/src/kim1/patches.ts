@@ -58,7 +58,7 @@ export class Patches {
       h("ul", {}, ...rows),
       h(
         "div",
-        { class: "row" },
+        { class: "strip" },
         button("Key all in", () => keyIn(patches)),
         button(
           "List my changes",

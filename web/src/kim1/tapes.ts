@@ -32,7 +32,7 @@ export function askToLoad(advice: string, load: (name: string) => Promise<void>)
     h("p", {}, advice),
     h(
       "div",
-      { class: "row" },
+      { class: "strip" },
       ...names.map((name) => button(name, () => attempt(() => load(name)))),
     ),
     h(

@@ -22,7 +22,7 @@ export class Teletype {
       { class: "teletype", "aria-label": "Teletype", hidden: true },
       this.paper,
       this.field,
-      h("div", { class: "row" }, ...keys, tear),
+      h("div", { class: "strip" }, ...keys, tear),
     );
   }
 

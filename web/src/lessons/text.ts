@@ -60,7 +60,7 @@ export function render(page: Page): HTMLElement {
     for (const example of examplesOf(block.textContent)) steps.push(new Step(example, [...steps]));
     block.replaceWith(...steps.slice(first).map((step) => step.element));
   }
-  for (const block of article.querySelectorAll<HTMLElement>("article > pre")) illustrate(block);
+  for (const block of article.querySelectorAll<HTMLElement>("pre:not(.output)")) illustrate(block);
   if (page.lesson) addPrompt(article, new Step({ command: "", shown: [] }, steps));
   return article;
 }

@@ -25,7 +25,11 @@ const MAX_WAITING = 8;
 export class Debugger {
   private readonly runner = new Runner();
   private readonly machine = new MachineState();
-  private readonly reply = h("pre", { class: "reply", role: "status", tabindex: 0 });
+  private readonly reply = h(
+    "pre",
+    { class: "reply activity", role: "status", tabindex: 0 },
+    "Starting…",
+  );
   private readonly go = button("Run", () => this.runOrStop(), {
     class: "primary",
     title: "Run to a breakpoint or the end (F5)",
@@ -66,7 +70,7 @@ export class Debugger {
       { class: "debugger" },
       h(
         "div",
-        { class: "row" },
+        { class: "strip" },
         this.go,
         h("div", { class: "segmented" }, ...steps),
         button("Restart", () => this.restart()),
@@ -75,7 +79,7 @@ export class Debugger {
       this.machine.element,
       h(
         "form",
-        { class: "row", onsubmit },
+        { class: "strip", onsubmit },
         this.line,
         button("Breakpoint", () => bench.editor.toggleBreakpoint(), {
           title: `Set or remove one at the cursor (${BREAKPOINT_KEY})`,

@@ -187,7 +187,7 @@ export class Editor {
       search({ top: true }),
       highlightSelectionMatches(),
       EditorState.tabSize.of(8),
-      EditorView.contentAttributes.of({ "aria-label": file ?? "Disassembly" }),
+      EditorView.contentAttributes.of({ "aria-label": file ?? "Disassembly", tabindex: "0" }),
       keymap.of([
         { key: "Mod-b", run: ({ state }) => this.followName(state.selection.main.head) },
         ...defaultKeymap,

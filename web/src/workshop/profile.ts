@@ -16,7 +16,7 @@ export class Profiler {
     { class: "profiler" },
     h(
       "div",
-      { class: "row" },
+      { class: "strip" },
       button("Profile the search", () => this.measure(), { class: "primary" }),
       h("small", {}, "A routine's time is its own, without that of those it calls."),
     ),

@@ -47,7 +47,7 @@ export class Toolbar {
     const opener = fileButton("Open…", ([file]) => file && this.bring(file));
     this.element = h(
       "div",
-      { class: "row" },
+      { class: "strip" },
       this.choice,
       ...this.forListings,
       opener,
