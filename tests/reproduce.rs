@@ -163,6 +163,7 @@ fn the_field_repeats_its_moves_of_1978() {
                 "inferred",
             ],
             ["rematch", "follows 50 of 50", "supported"],
+            ["sargon2", "2.9 plies to 2.2", "not-supported"],
         ],
     );
 }

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use serde::Deserialize;
-use shakmaty::Position;
-use shakmaty::uci::UciMove;
+use shakmaty::{Color, Position};
 
 use super::Published;
 use super::replay::in_a_game;
@@ -12,7 +11,7 @@ use crate::harness::experiments::report::out_of;
 use crate::harness::experiments::{ClaimVerdict, Finding, Lab, Report};
 use crate::harness::matches::GameResult;
 use crate::harness::suite::Entrant;
-use crate::program::explanation::{Section, spell_line};
+use crate::program::explanation::Section;
 
 #[derive(Deserialize)]
 pub struct Rematch {
@@ -47,10 +46,11 @@ pub fn play(lab: &mut Lab, report: &mut Report, published: &Published) -> Result
             .value(same as f64),
     );
     let [white, black] = players.map(|player| player.label);
-    let moves = spell_line(
-        game.start(),
-        game.moves().iter().copied().map(UciMove::from_standard),
-    );
+    let moves = game.plies().map(|(before, step)| match before.turn() {
+        Color::White => format!("{}. {}", before.fullmoves(), san(&before, step)),
+        Color::Black => san(&before, step),
+    });
+    let moves = Vec::from_iter(moves).join(" ");
     report.sections.push(
         Section::new(format!("Game {number}, played again"))
             .say(format!(

@@ -17,7 +17,7 @@ pub struct Sequel {
     factor: u32,
 }
 
-/// Each program is held to the deepest look-ahead that keeps to the clock of 1978.
+/// Each program is held to the look-ahead that keeps to the clock of 1978.
 pub fn compare(
     lab: &mut Lab,
     report: &mut Report,
@@ -35,16 +35,10 @@ pub fn compare(
     // One ply more than Sargon played at shows that it could afford no more.
     let old = minutes_by_ply(lab, sargon, ply + 1, published)?;
     let new = minutes_by_ply(lab, &second, claimed, published)?;
-    let reach = |minutes: &[f64]| {
-        minutes
-            .iter()
-            .take_while(|&&used| used <= allowed_minutes())
-            .count()
-    };
     let (old_reach, new_reach) = (reach(&old), reach(&new));
-    let verdict = ClaimVerdict::claim(new_reach >= sequel.factor as usize * old_reach);
-    let ours = format!("{new_reach} plies to {old_reach}");
-    (report.findings).push(finding.judged(verdict).ours(ours).value(new_reach as f64));
+    let verdict = ClaimVerdict::claim(new_reach >= f64::from(sequel.factor) * old_reach);
+    let ours = format!("{new_reach:.1} plies to {old_reach:.1}");
+    (report.findings).push(finding.judged(verdict).ours(ours).value(new_reach));
 
     let shown =
         |minutes: Option<&f64>| minutes.map_or("-".to_owned(), |used| format!("{used:.0} min"));
@@ -55,7 +49,8 @@ pub fn compare(
             .say(format!(
                 "Both are asked for Sargon's moves in games 1 and 2, on the same Z80. The table \
                  gives the machine time of {MOVES_IN_THE_CONTROL} such moves, for which {} minutes \
-                 were allowed. A program sees as far as it can in that time.",
+                 were allowed. A program sees as far as it can in that time; a \
+                 fraction of a ply is found between two rows, on a logarithmic scale.",
                 allowed_minutes()
             ))
             .say(
@@ -66,6 +61,17 @@ pub fn compare(
             .table(&["plies", "Sargon", "Sargon II"], rows),
     );
     Ok(())
+}
+
+/// The plies, to a tenth, at which these times pass the time allowed.
+fn reach(minutes: &[f64]) -> f64 {
+    let allowed = allowed_minutes();
+    let whole = minutes.iter().take_while(|&&used| used <= allowed).count();
+    let fraction = match (minutes[..whole].last(), minutes.get(whole)) {
+        (Some(within), Some(over)) => (allowed / within).log(over / within),
+        _ => 0.0,
+    };
+    (10.0 * (whole as f64 + fraction)).round() / 10.0
 }
 
 /// From ply 1 up, the minutes that the moves of one time control take.
@@ -84,4 +90,15 @@ fn minutes_by_ply(
         .levels()
         .map(|ply| share * replay.minutes(ply))
         .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ply_that_takes_too_long_counts_in_part() {
+        assert_eq!(reach(&[10.0, 60.0, 240.0]), 2.5);
+        assert_eq!([reach(&[10.0, 60.0]), reach(&[500.0])], [2.0, 0.0]);
+    }
 }
