@@ -23,5 +23,6 @@ export default defineConfig({
     license: { fileName: "licenses.md" },
     modulePreload: false,
     reportCompressedSize: false,
+    rolldownOptions: { checks: { bundlerTimings: false } },
   },
 });

@@ -107,7 +107,7 @@ test("period speed takes its time, and can be hurried or stopped", async ({ page
 });
 
 test("a move that is made while the program thinks waits for its turn", async ({ page }) => {
-  await open(page, "#/play?program=sargon:ply=2&moves=e4+e5+Nf3&side=white&speed=authentic");
+  await open(page, "#/play?program=sargon:ply=3&moves=e4+e5+Nf3&side=white&speed=authentic");
   await drag(page, "h2", "h3");
   await press(page, "Full speed");
   await expect(moves(page)).toHaveText(["e4", "e5", "Nf3", /./, "h3", /./]);

@@ -153,12 +153,13 @@ class Play implements View {
   }
 
   private enter(line: string): string | undefined {
-    if (!/^(flip|speed|help)/i.test(line)) this.past = undefined;
+    const isAboutView = /^(flip|speed|help)/i.test(line);
+    if (!isAboutView) this.past = undefined;
     this.isStep = /^\s*new\s*$/i.test(line);
     // A refused move has been made on the board, which must be set right.
     this.drawnBoard = "";
     const word = this.game.enter(line);
-    if (word !== "move") this.board.forgetWaitingMove();
+    if (word !== "move" && !isAboutView) this.board.forgetWaitingMove();
     if (word === "help") showHelp();
     if (word === "save") downloadPgn(this.game.state);
     return word;
