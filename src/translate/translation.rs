@@ -110,7 +110,11 @@ impl Translation {
         let assumptions = &self.profile.assumptions;
         let mut state = guest.state();
         recorder.broken = assumptions.broken_by(&state);
-        let cycles = cycles.min(front_end.longest_run).min(back::LONGEST_RUN);
+        let cycles = cycles.min(
+            front_end
+                .longest_run
+                .min(back::LONGEST_RUN.unwrap_or(u64::MAX)),
+        );
         if cycles < self.margin || recorder.broken != 0 || !cache::is_available() {
             return 0;
         }

@@ -126,7 +126,7 @@ pub fn i8080(rng: &mut Rng) -> Sample<I8080<sol20::Board>> {
     }
 }
 
-fn i8080_instruction(rng: &mut Rng, address: u32, target: u32, is_last: bool) -> Vec<u8> {
+fn i8080_instruction(rng: &mut Rng, _address: u32, target: u32, is_last: bool) -> Vec<u8> {
     let [low, high] = (target as u16).to_le_bytes();
     let (opcode, [near_low, near_high]) = (rng.u8(..), rng.i16(-0x200..0x400).to_le_bytes());
     match (opcode, opcode & 0xC7) {
@@ -134,7 +134,7 @@ fn i8080_instruction(rng: &mut Rng, address: u32, target: u32, is_last: bool) ->
         // The flags show only in what is pushed.
         _ if rng.u8(..10) == 0 => vec![rng.choice([0xF5, 0xF5, 0xF1]).unwrap()],
         (0x76 | 0xC9 | 0xD9 | 0xE9, _) | (_, 0xC0 | 0xC7) if rng.u8(..4) != 0 => {
-            i8080_instruction(rng, address, target, is_last)
+            i8080_instruction(rng, 0, target, is_last)
         }
         (0xC3 | 0xCB | 0xCD | 0xDD | 0xED | 0xFD, _) | (_, 0xC2 | 0xC4) => vec![opcode, low, high],
         (0x01 | 0x11 | 0x21 | 0x31 | 0x22 | 0x2A | 0x32 | 0x3A, _) => {

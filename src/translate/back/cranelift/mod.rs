@@ -17,7 +17,7 @@ use crate::translate::ir::{Operator, Relation, Width};
 
 /// The host registers left for the guest, beside the mapping, the clock and a few for scratch.
 pub const REGISTERS: usize = if cfg!(target_arch = "x86_64") { 9 } else { 20 };
-pub const LONGEST_RUN: u64 = u64::MAX;
+pub const LONGEST_RUN: Option<u64> = None;
 
 /// Whether the mapping's base stays in Cranelift's pinned register. As an ordinary value it lives
 /// so long that it is the first to be spilled, and nearly every instruction needs it.

@@ -24,7 +24,7 @@ use nesting::{Nesting, Part, Shape};
 /// V8 keeps more of the host's registers for itself than Cranelift does.
 pub const REGISTERS: usize = 8;
 /// A browser does not swap in its optimised code while the first form runs.
-pub const LONGEST_RUN: u64 = 1 << 21;
+pub const LONGEST_RUN: Option<u64> = Some(1 << 21);
 
 /// The module's one import, and its one export.
 const MEMORY: (&str, &str) = ("relive", "memory");
