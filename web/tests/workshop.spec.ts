@@ -7,7 +7,7 @@ const SARGON = "#/workshop?program=sargon&level=1&fen=wac:3";
 const REPLICA = readFileSync(new URL("../../listings/sargon.z80", import.meta.url), "utf8");
 
 async function goTo(page: Page, label: string): Promise<void> {
-  await page.getByLabel("Go to a label").fill(label);
+  await page.getByLabel("Go to a label").pressSequentially(label);
   await page.keyboard.press("Enter");
 }
 
@@ -15,7 +15,8 @@ async function goTo(page: Page, label: string): Promise<void> {
 async function addBelow(page: Page, label: string, line: string): Promise<void> {
   await goTo(page, label);
   await page.keyboard.press("End");
-  await page.keyboard.insertText(`\n${line}`);
+  await page.keyboard.press("Enter");
+  await page.keyboard.type(line);
 }
 
 async function listing(page: Page): Promise<string> {
@@ -30,7 +31,7 @@ async function command(page: Page, line: string): Promise<void> {
 test("an error is shown at its line, and a mended listing is kept @firefox", async ({ page }) => {
   await open(page, SARGON);
   await expect(page.locator(".verdict")).toContainText("The same as the replica");
-  await addBelow(page, "search", " JP NOWHERE");
+  await addBelow(page, "search", "JP NOWHERE");
   const line = REPLICA.split("\n").findIndex((text) => text.startsWith("SEARCH:")) + 2;
   await expect(page.locator(".verdict")).toContainText(new RegExp(`Line ${line}.*NOWHERE`));
   await expect(page.locator(".cm-lintRange-error").first()).toContainText("JP");
@@ -75,7 +76,10 @@ test("the debugger steps, goes back, and stops at the margin's breakpoint", asyn
 
 test("Stop ends a listing that loops, in the debugger and in the problems", async ({ page }) => {
   await open(page, "#/workshop?program=sargon&level=3&fen=wac:3");
-  await addBelow(page, "SEARCH", "FOREVER: JR FOREVER");
+  await goTo(page, "SEARCH");
+  await page.keyboard.press("End");
+  // All at once, as dictation gives it.
+  await page.keyboard.insertText("\nFOREVER: JR FOREVER");
   await press(page, "Run");
   await expect(page.locator(".reply")).toContainText("Running");
   await press(page, "Stop");
