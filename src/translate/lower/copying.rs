@@ -11,20 +11,25 @@ use crate::translate::ir::Op;
 /// An instruction is copied for a path that has more than this fraction of all executions. So
 /// there are at most about as many copies.
 const COPIED_FRACTION: u64 = 2000;
+/// The counts of a short profile are too coarse to keep that bound.
+const MAX_COPIES: u64 = 2 * COPIED_FRACTION;
 /// Enough for 32 turns of a short loop.
 const MAX_COPIED_PATH: usize = 300;
 
 impl Lowering<'_> {
-    pub(super) fn goes_through(&self, number: usize, path: &mut Path) -> bool {
+    pub(super) fn goes_through(&mut self, number: usize, path: &mut Path) -> bool {
         let node = &self.graph.nodes[number];
         path.trail.is_copy |= node.is_junction() || self.junctions[number].is_some();
         if !path.trail.is_copy {
             return true;
         }
-        path.count > self.graph.executions / COPIED_FRACTION
+        let is_copied = path.count > self.graph.executions.div_ceil(COPIED_FRACTION)
+            && self.copies < MAX_COPIES.min(self.graph.executions)
             && path.trail.instructions < MAX_COPIED_PATH
             && !self.sets_up_loop(node)
-            && (!node.is_entry || self.takes_turn(number, path))
+            && (!node.is_entry || self.takes_turn(number, path));
+        self.copies += u64::from(is_copied);
+        is_copied
     }
 
     /// All paths meet here, so that the loop is unrolled once, and for all of them.

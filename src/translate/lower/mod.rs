@@ -65,6 +65,8 @@ struct Lowering<'a> {
     waiting: BinaryHeap<(usize, usize)>,
     /// The executions of each node that no path has accounted for.
     unclaimed: Vec<u64>,
+    /// How many instructions have been copied.
+    copies: u64,
     /// The most time that a path takes which has put off its test of the budget.
     longest_copy: Ticks,
     /// For a truth value that is costly and seldom true, a cheap one that it implies.
@@ -85,6 +87,7 @@ impl<'a> Lowering<'a> {
             junctions: vec![None; graph.nodes.len()],
             waiting: BinaryHeap::new(),
             unclaimed: graph.nodes.iter().map(|node| node.executions).collect(),
+            copies: 0,
             longest_copy: 0,
             symptoms: HashMap::new(),
             tasks: Vec::new(),
