@@ -2,7 +2,7 @@
 """Measures relive against other emulators, in a browser and by itself, and prints the tables.
 
 Needs Linux, GNU time, and the originals in the folder that RELIVE_ORIGINALS names. The table
-`peers` needs hercules, qemu-s390x and mame; `browser` needs chromium and scripts/build-page.
+`peers` needs qemu-s390x and mame; `browser` needs chromium and scripts/build-page.
 RELIVE names the binary; without it the release build is made and used.
 """
 
@@ -17,19 +17,19 @@ from pathlib import Path
 from bench import peers
 from bench.timing import ROOT, Bench, Contender, Run, cargo
 
-# Each with enough problems that starting up hardly counts.
+# With how many problems the two cores are compared.
 PROGRAMS = {
     "microchess": 20,
     "sargon": 20,
     "tech3": 40,
-    "chessmate": 20,
+    "chessmate": 8,
     "8080-chess": 20,
     "compucolor": 300,
-    "challenger-7": 5,
+    "challenger-7": 4,
     "sargon2": 40,
 }
 REPLICAS = ["microchess", "sargon", "tech3"]
-TOOLS = {"peers": ["hercules", "qemu-s390x", "mame"], "browser": ["node", "chromium"]}
+TOOLS = {"peers": ["qemu-s390x", "mame"], "browser": ["node", "chromium"]}
 
 
 def suite(*programs: str, only: str = "1-300", jobs: int = 1) -> list[str]:
@@ -64,12 +64,12 @@ def print_peers(bench: Bench) -> None:
             row(f"`{program}`", only, *times)
 
     heading("Program", "Problems", "relive", "Against", "Its time", "Ratio")
-    compare(f"tech3:depth={peers.TECH3_DEPTH}", "2", peers.mainframes(bench))
-    compare("sargon", "1-100", peers.z80_crates(bench, "sargon", 100))
+    compare(f"tech3:depth={peers.TECH3_DEPTH}", "2", {"QEMU": peers.qemu(bench)})
+    compare("sargon", "1-40", peers.z80_crates(bench, "sargon", 40))
     for program, driver, problems in [
-        ("microchess", peers.KIM1, 20),
-        ("chessmate", peers.CHESSMATE, 20),
-        ("challenger-7", peers.CHALLENGER, 5),
+        ("microchess", peers.KIM1, 12),
+        ("chessmate", peers.CHESSMATE, 6),
+        ("challenger-7", peers.CHALLENGER, 3),
     ]:
         rival = peers.mame(bench, driver, program, problems)
         compare(program, f"1-{problems}", {f"MAME's `{driver.name}`": rival})

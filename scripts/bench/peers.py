@@ -49,28 +49,21 @@ def agreeing(name: str, done: Run, results: bytes, expected: bytes) -> Run:
     return done
 
 
-def mainframes(bench: Bench) -> dict[str, Contender]:
-    """The original TECH3 on problem 2. Both must count the same arcs at every depth."""
+def qemu(bench: Bench) -> Contender:
+    """The original TECH3 on problem 2. It must count the same arcs at every depth."""
     cargo(
         *["test", "--lib", "--", "--ignored", "other_emulators_count_the_same_arcs"],
         RELIVE_ORIGINALS=str(bench.originals),
         RELIVE_WORKLOAD=str(bench.folder),
         RELIVE_WORKLOAD_DEPTH=str(TECH3_DEPTH),
     )
-    expected, results = (bench.folder / "expected.bin").read_bytes(), bench.folder / "results.bin"
+    expected = (bench.folder / "expected.bin").read_bytes()
 
-    def qemu() -> Run:
+    def contender() -> Run:
         done = bench.run("qemu-s390x", "tech3.elf")
         return agreeing("QEMU", done, done.output, expected)
 
-    def hercules() -> Run:
-        results.unlink(missing_ok=True)
-        done = bench.run(
-            "hercules", "-d", "-f", "hercules.cnf", variables={"HERCULES_RC": "run.rc"}
-        )
-        return agreeing("Hercules", done, results.read_bytes(), expected)
-
-    return {"QEMU": qemu, "Hercules": hercules}
+    return contender
 
 
 def z80_crates(bench: Bench, program: str, problems: int) -> dict[str, Contender]:
