@@ -15,7 +15,7 @@ const page = await browser.newPage();
 
 /**
  * @param {string[]} args
- * @param {Record<string, number[]>} [files]
+ * @param {Record<string, Uint8Array>} [files]
  */
 function run(args, files) {
   return page.evaluate((given) => window.relive.run(given.args, given.files), { args, files });
@@ -37,7 +37,7 @@ async function usage() {
 await page.goto(new URL("../../target/relive.html", import.meta.url).href);
 await page.waitForFunction(() => window.relive);
 for (const name of readdirSync(folder)) {
-  await run(["roms", "import", name], { [name]: [...readFileSync(join(folder, name))] });
+  await run(["roms", "import", name], { [name]: new Uint8Array(readFileSync(join(folder, name))) });
 }
 
 const before = await usage();

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::draw::Draw;
 use super::generators::{self, Sample};
 use crate::chip::Processor;
 use crate::chip::mos6502::Mos6502;
@@ -16,7 +17,7 @@ use crate::translate::Memory;
 /// Two instructions step one byte of the program up and down, and a third stores to an operand.
 pub fn rewriting_z80(rng: &mut Rng) -> Sample<Z80<Memory>> {
     let mut sample = generators::z80(rng);
-    let mut any_start = || sample.starts[rng.usize(..sample.starts.len() - 1)];
+    let mut any_start = || sample.starts[rng.index(0..sample.starts.len() - 1)];
     let [stepped, stored, up, down, store] = [(); 5].map(|()| any_start());
     let [low, high, ..] = (stepped + rng.u32(..2)).to_le_bytes();
     sample.machine.poke(up, &[0x21, low, high, 0x34]);
@@ -29,7 +30,7 @@ pub fn rewriting_z80(rng: &mut Rng) -> Sample<Z80<Memory>> {
         ([0xDD, 0x36, 0, 0], 2..4),
         ([0xFD, 0xAE, 0, 0], 2..3),
     ];
-    let (victim, operands) = rng.choice(victims).unwrap();
+    let (victim, operands) = rng.pick(victims).unwrap();
     sample.machine.poke(stored, &victim);
     let [low, high, ..] = (stored + rng.u32(operands)).to_le_bytes();
     sample.machine.poke(store, &[0x32, low, high, 0x00]);

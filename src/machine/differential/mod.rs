@@ -3,6 +3,7 @@
 //! `RELIVE_FUZZ=N` runs N programs of each instruction set. With the feature `differential`, the
 //! WebAssembly build exports the same tests for `scripts/check-wasm`.
 
+mod draw;
 mod generators;
 mod memories;
 
@@ -15,6 +16,7 @@ use crate::host;
 use crate::machine::computer::Computer;
 use crate::machine::{Core, Machine, Panel, Probes, Stop};
 use crate::translate::Translator;
+use draw::Draw;
 use generators::Sample;
 
 const PROGRAMS: u64 = 24;
@@ -100,7 +102,7 @@ where
     }
 
     fn any_instruction(&mut self) -> u32 {
-        *self.rng.choice(&self.interpreter.starts).unwrap()
+        *self.rng.pick(&self.interpreter.starts).unwrap()
     }
 
     /// Does what a host does between runs, and brings a lost guest back.
