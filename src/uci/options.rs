@@ -4,6 +4,7 @@
 //! level is the user's only if the user chose it.
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -178,6 +179,13 @@ fn declare(spec: &Spec, setting: &Setting) -> Option<String> {
             format!("type check default {}", spec.is_on(setting.name))
         }
         Kind::Choice(choices) => combo(given.unwrap_or(AUTO), &[&[AUTO], choices].concat()),
+        // A spin has no value left to mean "not set".
+        Kind::Number { least: 0, most } if is_level => {
+            let levels: Vec<_> = (0..=most).map(|level| level.to_string()).collect();
+            let choices: Vec<_> =
+                (iter::once(AUTO).chain(levels.iter().map(String::as_str))).collect();
+            combo(given.unwrap_or(AUTO), &choices)
+        }
         Kind::Number { least, most } if least > 0 || spec.value(setting.name).is_some() => {
             let value = if is_level {
                 given
