@@ -13,6 +13,14 @@ use shakmaty::{CastlingMode, Chess};
 use uci::{Engine, find_program};
 
 const MIDDLE_GAME: &str = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ - 0 8";
+/// tests/san_jose.rs speaks to these with their originals.
+const WITHOUT_REPLICA: [&str; 5] = [
+    "chessmate",
+    "8080-chess",
+    "compucolor",
+    "challenger-7",
+    "sargon2",
+];
 
 fn start(user: &User, args: &[&str]) -> Engine {
     let mut engine = Engine::start(user.process(args));
@@ -69,7 +77,9 @@ fn every_program_gives_one_legal_move_for_every_kind_of_go() {
             "wtime -5",
         ] {
             let lines = engine.ask(&format!("go {go}"), "bestmove");
-            assert!(!says(&lines, "error"), "{program}: {lines:#?}");
+            let is_absent = WITHOUT_REPLICA.contains(&program);
+            assert_eq!(says(&lines, "error"), is_absent, "{program}: {lines:#?}");
+            assert_eq!(says(&lines, "is not imported"), is_absent, "{program}");
             assert_legal(MIDDLE_GAME, &lines);
         }
     }
@@ -247,22 +257,24 @@ fn mates_and_depths_are_true_for_every_program() {
     let mated = "position fen 7k/8/6K1/8/8/8/8/R7 b - - 0 1";
     for program in ["microchess", "sargon", "tech3", "atlas", "sd-chess"] {
         let mut engine = start(&user, &["uci", program]);
+        // `go mate N` may search 2N + 2 plies.
         let questions = [
-            (in_one, "mate 1", "1"),
-            (in_one, "depth 5", "1"),
-            (in_two, "mate 2", "2"),
-            (mated, "depth 3", "-1"),
+            (in_one, "mate 1", "1", 4),
+            (in_one, "depth 5", "1", 5),
+            (in_two, "mate 2", "2", 6),
+            (mated, "depth 3", "-1", 3),
         ];
         // Microchess sees no further than its own mate in one.
         let asked = if program == "microchess" { 2 } else { 4 };
-        for (position, limit, moves) in &questions[..asked] {
+        for (position, limit, moves, deepest) in &questions[..asked] {
             let lines = engine.ask(&format!("{position}\ngo {limit}"), "bestmove");
             assert!(
                 says(&lines, "score mate "),
                 "{program}, {limit}: {lines:#?}"
             );
             assert_eq!(field(&lines, "mate"), *moves, "{program}, {limit}");
-            assert!(field(&lines, "depth").parse::<u32>().unwrap() <= 5);
+            let depth: u32 = field(&lines, "depth").parse().unwrap();
+            assert!(depth <= *deepest, "{program}, {limit}: depth {depth}");
         }
     }
 }

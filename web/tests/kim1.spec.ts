@@ -81,7 +81,7 @@ test("McCormack's patches are keyed in, checked, saved and played", async ({ pag
   await exchange(page, "e4");
   expect(page.url()).toContain("patch=keyed.ptp");
   await page.goBack();
-  await page.goBack();
+  await expect(patches).toBeVisible();
   await reload(page);
   await expect(patches.getByText("in memory")).toHaveCount(6);
 });

@@ -175,8 +175,15 @@ fn a_pawn_is_a_hundred_centipawns_and_ff_is_mate_only_if_there_is_one() {
             program.evaluation(&a_pawn_up, 0xD0),
             Evaluation::Centipawns(100)
         );
-        assert_ne!(program.evaluation(&a_pawn_up, 0xFF), Evaluation::Mate(1));
+        let top_score = |game: &Game, san: &str| {
+            let san: shakmaty::san::San = san.parse().unwrap();
+            program.assess(game, san.to_move(game.position()).unwrap(), 0xFF)
+        };
+        assert!(matches!(
+            top_score(&a_pawn_up, "a4"),
+            Evaluation::Centipawns(_)
+        ));
         let fools = game("startpos", "f3 e5 g4");
-        assert_eq!(program.evaluation(&fools, 0xFF), Evaluation::Mate(1));
+        assert_eq!(top_score(&fools, "Qh4"), Evaluation::Mate(1));
     }
 }
