@@ -27,7 +27,9 @@ pub fn hex_bytes(file: &[u8]) -> Result<Option<Vec<Vec<u8>>>> {
         })
         .collect();
     let is_address = |word: &str| is_hex(word) && (3..PACKED_ROW).contains(&word.len());
-    let has_addresses = (rows.iter()).any(|(_, words)| words.len() > 1 && is_address(words[0]));
+    let has_addresses = (rows.iter()).any(|(_, words)| {
+        words.len() > 1 && words[0].split([':', '-']).next().is_some_and(is_address)
+    });
     let digits: usize = (rows.iter().flat_map(|(_, words)| words))
         .map(|word| word.len())
         .sum();
@@ -138,6 +140,8 @@ mod tests {
         );
         for other in [
             format!("0200 {plain}"),
+            format!("0200: {plain}"),
+            format!("0200-{plain}"),
             format!(";{}\n", "18".repeat(29)).repeat(9),
             "be ad de fa ce".into(),
         ] {
