@@ -121,12 +121,13 @@ fn a_mirror_that_redirects_fills_the_store_once() {
         }
     });
     let user = User::new();
-    for expected_requests in [8, 0] {
+    // Nine files are published ready-made, and each takes a redirect.
+    for expected_requests in [18, 0] {
         let (status, shown) = download(&user, &mirror, &["--yes"], "");
         assert_eq!(status, Some(0), "{shown}");
         assert_eq!(requests.try_iter().count(), expected_requests);
     }
-    assert_eq!(user.output(&["roms"]).matches(" imported ").count(), 4);
+    assert_eq!(user.output(&["roms"]).matches(" imported ").count(), 9);
 }
 
 /// Standard error of a download that has only these variables, and fails.

@@ -145,7 +145,12 @@ fn sargon_repeats_its_moves_of_1978() {
 #[test]
 #[ignore = "slow: three games at eleven levels, and every filling of the lost moves"]
 fn the_field_repeats_its_moves_of_1978() {
-    let files = ["CHESSmate.hex", "SOLGAMES1-SDC.NSI", "sargon2.com"];
+    let files = [
+        "sargon78.com",
+        "CHESSmate.hex",
+        "SOLGAMES1-SDC.NSI",
+        "sargon2.com",
+    ];
     let Some(user) = User::with_originals(&files) else {
         return;
     };

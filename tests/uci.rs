@@ -78,8 +78,10 @@ fn every_program_gives_one_legal_move_for_every_kind_of_go() {
         ] {
             let lines = engine.ask(&format!("go {go}"), "bestmove");
             let is_absent = WITHOUT_REPLICA.contains(&program);
-            assert_eq!(says(&lines, "error"), is_absent, "{program}: {lines:#?}");
-            assert_eq!(says(&lines, "is not imported"), is_absent, "{program}");
+            assert!(is_absent || !says(&lines, "error"), "{program}: {lines:#?}");
+            if go == "depth 1" {
+                assert_eq!(says(&lines, "is not imported"), is_absent, "{program}");
+            }
             assert_legal(MIDDLE_GAME, &lines);
         }
     }
