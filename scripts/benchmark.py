@@ -101,8 +101,9 @@ def print_browser(bench: Bench) -> None:
 def print_memory(bench: Bench) -> None:
     match = ["match", "tech3", "sargon", "--games", "100"]
     done = peers.chromium(bench, ["suite"], match)
-    heading("In one page", "Peak memory")
-    row(f"`relive suite`, then `relive {' '.join(match)}`", f"{done.megabytes:.0f} MB")
+    heading("In one page", "Peak memory", "With Chromium's own code")
+    sizes = [f"{size:.0f} MB" for size in [done.megabytes - done.mapped, done.megabytes]]
+    row(f"`relive suite`, then `relive {' '.join(match)}`", *sizes)
 
 
 def print_jobs(bench: Bench) -> None:

@@ -154,4 +154,5 @@ def chromium(bench: Bench, *commands: list[str]) -> Run:
     script = ROOT / "web/tools/measure.js"
     variables = {"RELIVE_ORIGINALS": os.fspath(bench.originals)}
     report = json.loads(bench.run("node", script, json.dumps(commands), variables=variables).output)
-    return Run(report["cpu"], report["wall"], report["megabytes"], report["stdout"].encode())
+    output = report["stdout"].encode()
+    return Run(report["cpu"], report["wall"], report["megabytes"], output, mapped=report["mapped"])

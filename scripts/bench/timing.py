@@ -21,6 +21,8 @@ class Run:
     megabytes: float
     output: bytes
     log: str = ""
+    # The megabytes of files that a browser shares among all its tabs, such as its own code.
+    mapped: float = 0
 
     def translations(self) -> list[float]:
         found = re.findall(r"^translated .* in ([\d.]+) s$", self.log, re.MULTILINE)

@@ -24,13 +24,17 @@ function run(args, files) {
 /** The CPU time is that of all the browser's processes, so that of its compilers too. */
 async function usage() {
   const { processInfo } = await inspector.send("SystemInfo.getProcessInfo");
-  const peaks = processInfo
+  const renderers = processInfo
     .filter(({ type }) => type === "renderer")
-    .map(({ id }) => readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1]);
+    .map(({ id }) => readFileSync(`/proc/${id}/status`, "utf8"));
+  /** @param {string} field */
+  const most = (field) =>
+    Math.max(...renderers.map((status) => Number(status.match(`${field}:\\s*(\\d+)`)?.[1]))) / 1024;
   return {
     cpu: processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0),
     wall: performance.now() / 1000,
-    megabytes: Math.max(...peaks.map(Number)) / 1024,
+    megabytes: most("VmHWM"),
+    mapped: most("RssFile"),
   };
 }
 
@@ -47,6 +51,6 @@ for (const args of JSON.parse(process.argv[2] ?? "[]")) {
   if (result.status !== 0) throw new Error(result.stderr);
   stdout += result.stdout;
 }
-const { cpu, wall, megabytes } = await usage();
+const { cpu, wall, ...memory } = await usage();
 await browser.close();
-console.log(JSON.stringify({ cpu: cpu - before.cpu, wall: wall - before.wall, megabytes, stdout }));
+console.log(JSON.stringify({ cpu: cpu - before.cpu, wall: wall - before.wall, ...memory, stdout }));
