@@ -7,9 +7,11 @@ use fastrand::Rng;
 pub trait Draw {
     fn index(&mut self, range: Range<usize>) -> usize;
 
-    fn pick<I: IntoIterator<IntoIter: ExactSizeIterator>>(&mut self, items: I) -> Option<I::Item> {
+    fn pick<I: IntoIterator<IntoIter: ExactSizeIterator>>(&mut self, items: I) -> I::Item {
         let mut items = items.into_iter();
-        items.nth(self.index(0..items.len()))
+        items
+            .nth(self.index(0..items.len()))
+            .expect("the index is in range")
     }
 }
 

@@ -38,11 +38,7 @@ fn lay_out(
     let starts: Vec<u32> = (origin..).step_by(cell).take(rng.index(4..30)).collect();
     for &address in &starts {
         let is_last = starts.last() == Some(&address);
-        let target = if is_last {
-            origin
-        } else {
-            *rng.pick(&starts).unwrap()
-        };
+        let target = if is_last { origin } else { *rng.pick(&starts) };
         let mut bytes = instruction(rng, address, target, is_last);
         bytes.extend(filler.iter().cycle().take(cell - bytes.len()));
         machine.poke(address, &bytes);
@@ -69,9 +65,7 @@ pub fn mos6502(rng: &mut Rng) -> Sample<Mos6502<kim1::Board>> {
     let mut machine = Kim1::new(rng.bool());
     machine.poke(0, &awkward_bytes(rng, 0x400));
     // Code in page zero, in the stack's page, across two pages, and in a mirror of the map.
-    let origin = rng
-        .pick([0x0010, 0x0120, 0x0200, 0x02E0, 0x02E0, 0x2300])
-        .unwrap();
+    let origin = rng.pick([0x0010, 0x0120, 0x0200, 0x02E0, 0x02E0, 0x2300]);
     let starts = lay_out(
         rng,
         &mut machine,
@@ -97,9 +91,7 @@ pub fn mos6502(rng: &mut Rng) -> Sample<Mos6502<kim1::Board>> {
                 _ if is_rare && rng.u8(..40) != 0 => continue,
                 (JMP | JSR, AddressingMode::Absolute) => target as u16,
                 (_, AddressingMode::Relative) => target.wrapping_sub(address + 2) as u16,
-                _ if rng.u8(..8) == 0 => {
-                    rng.pick([0x1690, 0x1704, 0x1740, 0x1FF0, 0xFFF0]).unwrap()
-                }
+                _ if rng.u8(..8) == 0 => rng.pick([0x1690, 0x1704, 0x1740, 0x1FF0, 0xFFF0]),
                 _ => rng.u16(..0x400),
             };
             let [low, high] = operand.to_le_bytes();
@@ -117,7 +109,7 @@ pub fn mos6502(rng: &mut Rng) -> Sample<Mos6502<kim1::Board>> {
 pub fn i8080(rng: &mut Rng) -> Sample<I8080<sol20::Board>> {
     let mut machine = Sol20::new();
     machine.poke(0xFE00, &awkward_bytes(rng, 0x600));
-    let origin = rng.pick([0, 0x100, 0x4000, 0x4000]).unwrap();
+    let origin = rng.pick([0, 0x100, 0x4000, 0x4000]);
     let starts = lay_out(rng, &mut machine, (origin, 3), &[0], i8080_instruction);
     machine.jump(origin);
     Sample {
@@ -133,7 +125,7 @@ fn i8080_instruction(rng: &mut Rng, _address: u32, target: u32, is_last: bool) -
     match (opcode, opcode & 0xC7) {
         _ if is_last => vec![0xC3, low, high],
         // The flags show only in what is pushed.
-        _ if rng.u8(..10) == 0 => vec![rng.pick([0xF5, 0xF5, 0xF1]).unwrap()],
+        _ if rng.u8(..10) == 0 => vec![rng.pick([0xF5, 0xF5, 0xF1])],
         (0x76 | 0xC9 | 0xD9 | 0xE9, _) | (_, 0xC0 | 0xC7) if rng.u8(..4) != 0 => {
             i8080_instruction(rng, 0, target, is_last)
         }
@@ -149,7 +141,7 @@ fn i8080_instruction(rng: &mut Rng, _address: u32, target: u32, is_last: bool) -
 pub fn z80(rng: &mut Rng) -> Sample<z80::Z80<Memory>> {
     let mut machine = Z80::new();
     machine.poke(0xFE00, &awkward_bytes(rng, 0x600));
-    let origin = rng.pick([0, 0x100, 0x4000, 0x4000]).unwrap();
+    let origin = rng.pick([0, 0x100, 0x4000, 0x4000]);
     let starts = lay_out(rng, &mut machine, (origin, 4), &[0], z80_instruction);
     for pair in [
         Reg16::AF,
@@ -181,15 +173,12 @@ fn z80_instruction(rng: &mut Rng, address: u32, target: u32, is_last: bool) -> V
     match rng.u8(..24) {
         _ if is_last => vec![0xC3, low, high],
         0 => vec![0xC2 | condition, low, high],
-        1 => vec![rng.pick([0xCD, 0xC4 | condition]).unwrap(), low, high],
+        1 => vec![rng.pick([0xCD, 0xC4 | condition]), low, high],
         2 => vec![
             0x10 + 8 * rng.u8(..6),
             target.wrapping_sub(address + 2) as u8,
         ],
-        3 => vec![
-            rng.pick([0xC9, 0xC0 | condition, 0x08, 0xF5, 0xF1])
-                .unwrap(),
-        ],
+        3 => vec![rng.pick([0xC9, 0xC0 | condition, 0x08, 0xF5, 0xF1])],
         4 | 5 => vec![0xCB, opcode],
         6 => vec![
             index,
@@ -224,7 +213,7 @@ pub fn s370(rng: &mut Rng) -> Sample<S370> {
     let mut machine = System370::new();
     machine.poke(0xFF_FE00, &awkward_bytes(rng, 0x600));
     machine.poke(0x8000, &awkward_bytes(rng, 0x200));
-    let origin = rng.pick([0x100, 0x8100, 0x9000, 0x9000]).unwrap();
+    let origin = rng.pick([0x100, 0x8100, 0x9000, 0x9000]);
     let starts = lay_out(
         rng,
         &mut machine,
@@ -264,26 +253,24 @@ fn s370_instruction(rng: &mut Rng, target: u32, is_last: bool) -> Vec<u8> {
     };
     let (r1, r2) = (register(rng), register(rng));
     let branch = |opcode, fields| vec![opcode, fields, 0xF0, target as u8];
-    let (base, displacement) = (rng.pick([0, 12, 12, 12, 13, r2]).unwrap(), rng.u8(..32));
+    let (base, displacement) = (rng.pick([0, 12, 12, 12, 13, r2]), rng.u8(..32));
     let storage = |opcode, fields| vec![opcode, fields, base << 4, displacement];
     match rng.u8(..24) {
         _ if is_last => branch(0x47, 0xF0),
         0..4 => branch(0x47, rng.u8(..16) << 4),
-        4 => branch(rng.pick([0x45, 0x4D]).unwrap(), 0xE0),
+        4 => branch(rng.pick([0x45, 0x4D]), 0xE0),
         5 => vec![0x07, rng.u8(..16) << 4 | 14],
-        6 => branch(rng.pick([0x46, 0x86, 0x87]).unwrap(), r1 << 4),
+        6 => branch(rng.pick([0x46, 0x86, 0x87]), r1 << 4),
         7 => vec![
-            rng.pick([0x04, 0x05, 0x05, 0x06, 0x0D]).unwrap(),
-            r1 << 4 | rng.pick([0, 0, 14]).unwrap(),
+            rng.pick([0x04, 0x05, 0x05, 0x06, 0x0D]),
+            r1 << 4 | rng.pick([0, 0, 14]),
         ],
         8..12 => vec![
-            rng.pick((0x10..0x1D).chain([0x1E, 0x1F]).collect::<Vec<u8>>())
-                .unwrap(),
+            rng.pick((0x10..0x1D).chain([0x1E, 0x1F]).collect::<Vec<u8>>()),
             r1 << 4 | r2,
         ],
         12..15 => storage(
-            rng.pick([0x40, 0x41, 0x42, 0x43, 0x48, 0x49, 0x4A, 0x4B, 0x4C, 0x50])
-                .unwrap(),
+            rng.pick([0x40, 0x41, 0x42, 0x43, 0x48, 0x49, 0x4A, 0x4B, 0x4C, 0x50]),
             r1 << 4,
         ),
         15 => storage(rng.u8(0x48..0x4D), r1 << 4 | r2),
@@ -291,11 +278,11 @@ fn s370_instruction(rng: &mut Rng, target: u32, is_last: bool) -> Vec<u8> {
         19 | 20 => vec![
             rng.u8(0x88..0x90),
             (r1 & 14) << 4,
-            rng.pick([0, 0, r2 << 4]).unwrap(),
+            rng.pick([0, 0, r2 << 4]),
             rng.u8(..64),
         ],
         21 => storage(rng.u8(0x91..0x98), rng.u8(..)),
-        22 => storage(rng.pick([0x90, 0x98]).unwrap(), r1 << 4 | r1.max(r2)),
+        22 => storage(rng.pick([0x90, 0x98]), r1 << 4 | r1.max(r2)),
         _ => storage(rng.u8(0xBD..0xC0), r1 << 4 | rng.u8(..16)),
     }
 }

@@ -30,7 +30,7 @@ pub fn rewriting_z80(rng: &mut Rng) -> Sample<Z80<Memory>> {
         ([0xDD, 0x36, 0, 0], 2..4),
         ([0xFD, 0xAE, 0, 0], 2..3),
     ];
-    let (victim, operands) = rng.pick(victims).unwrap();
+    let (victim, operands) = rng.pick(victims);
     sample.machine.poke(stored, &victim);
     let [low, high, ..] = (stored + rng.u32(operands)).to_le_bytes();
     sample.machine.poke(store, &[0x32, low, high, 0x00]);

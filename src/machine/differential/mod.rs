@@ -102,7 +102,7 @@ where
     }
 
     fn any_instruction(&mut self) -> u32 {
-        *self.rng.pick(&self.interpreter.starts).unwrap()
+        *self.rng.pick(&self.interpreter.starts)
     }
 
     /// Does what a host does between runs, and brings a lost guest back.
