@@ -176,8 +176,7 @@ fn a_pawn_is_a_hundred_centipawns_and_ff_is_mate_only_if_there_is_one() {
             Evaluation::Centipawns(100)
         );
         let top_score = |game: &Game, san: &str| {
-            let san: shakmaty::san::San = san.parse().unwrap();
-            program.assess(game, san.to_move(game.position()).unwrap(), 0xFF)
+            program.assess(game, parse_move(game.position(), san).unwrap(), 0xFF)
         };
         assert!(matches!(
             top_score(&a_pawn_up, "a4"),
