@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { exchange, press } from "./game";
-import { downloaded, expect, open, original, reload, run, test } from "./page";
+import { downloaded, expect, open, originalsOf, type Program, reload, run, test } from "./page";
 
 /** For 0200: LDA #5A, STA 10, BRK. */
 const PROGRAM = "0200: A9 5A 85 10 00\n";
@@ -25,8 +25,8 @@ async function loadTape(page: Page, name: string, text: string | Buffer): Promis
   await page.locator("dialog [type=file]").setInputFiles(file);
 }
 
-async function openOriginal(page: Page, program: string, ...names: string[]): Promise<void> {
-  const paths = names.map(original);
+async function openOriginal(page: Page, program: Program): Promise<void> {
+  const paths = originalsOf(program);
   await open(page, "#/originals");
   await page.locator(".drop-zone [type=file]").setInputFiles(paths);
   await expect(page.getByRole("link", { name: "Play it" })).toBeVisible();
@@ -139,12 +139,12 @@ test("a machine without its original says how to get it", async ({ page }) => {
   }
 });
 
-for (const [program, enter, ...names] of [
-  ["chessmate", "ENTER", "CHESSmate.hex", "OpeningBook.hex"],
-  ["challenger-7", "EN", "cn19103n_bcc-revb"],
+for (const [program, enter] of [
+  ["chessmate", "ENTER"],
+  ["challenger-7", "EN"],
 ] as const) {
   test(`${program} answers a move on its own keys`, async ({ page }) => {
-    await openOriginal(page, program, ...names);
+    await openOriginal(page, program);
     await page.keyboard.type("e2e4");
     await press(page, enter);
     await expect(page.locator(".mirror piece.white.pawn[data-square=e4]")).toBeVisible();
@@ -152,13 +152,13 @@ for (const [program, enter, ...names] of [
   });
 }
 
-for (const [program, name, keys, reply] of [
-  ["sargon", "sargon78.com", "yw1e2-e4", /[A-H][78]-[A-H][56]/i],
-  ["sargon2", "sargon2.com", "ngnw0ne2e4", /[A-H][78]-[A-H][56]/i],
-  ["8080-chess", "SOLGAMES1-SDC.NSI", "w\ne2e4\n\n", /[A-H][78]-?[A-H][56]/],
+for (const [program, keys, reply] of [
+  ["sargon", "yw1e2-e4", /[A-H][78]-[A-H][56]/i],
+  ["sargon2", "ngnw0ne2e4", /[A-H][78]-[A-H][56]/i],
+  ["8080-chess", "w\ne2e4\n\n", /[A-H][78]-?[A-H][56]/],
 ] as const) {
   test(`${program} answers a move on its own screen`, async ({ page }) => {
-    await openOriginal(page, program, name);
+    await openOriginal(page, program);
     await page.getByLabel("Type here").pressSequentially(keys);
     await expect(page.getByRole("group", { name: "Screen" })).toContainText(reply);
   });

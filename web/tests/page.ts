@@ -50,6 +50,24 @@ export function original(name: string): string {
   return path;
 }
 
+const ORIGINALS = {
+  microchess: ["microchess.ptp"],
+  sargon: ["sargon78.com"],
+  tech3: ["szabo-1984-thesis.txt"],
+  chessmate: ["CHESSmate.hex", "OpeningBook.hex"],
+  "8080-chess": ["SOLGAMES1-SDC.NSI"],
+  compucolor: ["chess.ccvf"],
+  "challenger-7": ["cn19103n_bcc-revb"],
+  sargon2: ["sargon2.com"],
+};
+
+export type Program = keyof typeof ORIGINALS;
+
+/** The paths of all the files that a program needs. Without them, the test is skipped. */
+export function originalsOf(program: Program): string[] {
+  return ORIGINALS[program].map(original);
+}
+
 /** The bytes of the file that an action downloads. */
 export async function downloaded(page: Page, action: () => Promise<unknown>): Promise<Buffer> {
   const [download] = await Promise.all([page.waitForEvent("download"), action()]);

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Locator, Page } from "@playwright/test";
-import { BINARY, expect, original, test } from "./page";
+import { BINARY, expect, originalsOf, test } from "./page";
 
 const PHONE = { width: 390, height: 844 };
 const WHOLLY = { ratio: 0.99 };
@@ -75,15 +75,15 @@ for (const search of [
 
 test.describe("with the originals", () => {
   test.afterAll(() => rmSync(join(folder, "store"), { recursive: true, force: true }));
-  for (const [program, files] of Object.entries({
-    chessmate: ["CHESSmate.hex", "OpeningBook.hex"],
-    "8080-chess": ["SOLGAMES1-SDC.NSI"],
-    compucolor: ["chess.ccvf"],
-    "challenger-7": ["cn19103n_bcc-revb"],
-    sargon2: ["sargon2.com"],
-  })) {
+  for (const program of [
+    "chessmate",
+    "8080-chess",
+    "compucolor",
+    "challenger-7",
+    "sargon2",
+  ] as const) {
     test(`B follows the best line of ${program}`, async ({ page }) => {
-      relive(`roms import ${files.map(original).join(" ")}`);
+      relive(`roms import ${originalsOf(program).join(" ")}`);
       await followsItsBestLine(page, `${program} wac:3`);
     });
   }

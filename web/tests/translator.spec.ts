@@ -1,18 +1,18 @@
 // The translator's WebAssembly back end: a sample of every reference table, and its absence.
 
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import type { Page } from "@playwright/test";
-import { expect, open, original, run, test } from "./page";
+import { expect, open, originalsOf, type Program, run, test } from "./page";
 
 /** Options, the problems, and a file in data/reference/ if they are not Win at Chess. */
 type Sample = [options: string, only: string, suite?: string];
 
 const SPREAD = "7,58,109,160,211,262";
 
-const TABLES: { program: string; files: string[]; hasReplica?: true; samples: Sample[] }[] = [
+const TABLES: { program: Program; hasReplica?: true; samples: Sample[] }[] = [
   {
     program: "microchess",
-    files: ["microchess.ptp"],
     hasReplica: true,
     samples: [
       ["level=normal", SPREAD],
@@ -23,7 +23,6 @@ const TABLES: { program: string; files: string[]; hasReplica?: true; samples: Sa
   },
   {
     program: "sargon",
-    files: ["sargon78.com"],
     hasReplica: true,
     samples: [
       ["ply=1", "1-30"],
@@ -34,7 +33,6 @@ const TABLES: { program: string; files: string[]; hasReplica?: true; samples: Sa
   },
   {
     program: "tech3",
-    files: ["szabo-1984-thesis.txt"],
     hasReplica: true,
     samples: [
       ["depth=4", "1-30"],
@@ -44,13 +42,12 @@ const TABLES: { program: string; files: string[]; hasReplica?: true; samples: Sa
   },
   {
     program: "chessmate",
-    files: ["CHESSmate.hex", "OpeningBook.hex"],
     samples: [["level=8", SPREAD]],
   },
-  { program: "8080-chess", files: ["SOLGAMES1-SDC.NSI"], samples: [["level=32", SPREAD]] },
-  { program: "compucolor", files: ["chess.ccvf"], samples: [["level=1", SPREAD]] },
-  { program: "challenger-7", files: ["cn19103n_bcc-revb"], samples: [["level=1", SPREAD]] },
-  { program: "sargon2", files: ["sargon2.com"], samples: [["level=2", SPREAD]] },
+  { program: "8080-chess", samples: [["level=32", SPREAD]] },
+  { program: "compucolor", samples: [["level=1", SPREAD]] },
+  { program: "challenger-7", samples: [["level=1", SPREAD]] },
+  { program: "sargon2", samples: [["level=2", SPREAD]] },
 ];
 
 async function expectReference(page: Page, spec: string, samples: Sample[]): Promise<void> {
@@ -85,7 +82,7 @@ async function refuseCompiling(page: Page): Promise<void> {
   }
 }
 
-for (const { program, files, hasReplica, samples } of TABLES) {
+for (const { program, hasReplica, samples } of TABLES) {
   if (hasReplica) {
     test(`the replica of ${program} equals its table @firefox`, async ({ page }) => {
       await open(page);
@@ -95,7 +92,7 @@ for (const { program, files, hasReplica, samples } of TABLES) {
 
   test(`the original of ${program} equals its table`, async ({ page }) => {
     const bytes = Object.fromEntries(
-      files.map((name) => [name, [...readFileSync(original(name))]]),
+      originalsOf(program).map((path) => [basename(path), [...readFileSync(path)]]),
     );
     await open(page);
     await page.evaluate(
